@@ -1,0 +1,67 @@
+"""What one seat may see. Both functions name what is shown; neither deletes what is not."""
+
+from dataclasses import dataclass
+
+from games.engine.cards import Cards, legal_cards
+from games.engine.draft import Event
+from games.engine.state import Rules, State
+
+PUBLIC_FIELDS = {
+    "round_started": ("round", "dealer", "hand_sizes"),
+    "turn_started": ("seat",),
+    "card_played": ("seat", "card", "total"),
+    "turn_skipped": ("seat",),
+    "direction_changed": ("direction",),
+    "pile_reshuffled": ("count",),
+    "cards_drawn": ("seat", "count"),
+    "hands_redealt": ("hand_sizes",),
+    "zero_played": ("seat",),
+    "round_won": ("round", "seats"),
+    "life_lost": ("seat", "reason", "lives"),
+    "player_eliminated": ("seat", "reason"),
+    "game_finished": ("winners", "places"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class SeatView:
+    """A position as the player in `seat` sees it. It is all that bots and orders are given."""
+
+    rules: Rules
+    seat: int
+    hand: Cards
+    legal: Cards  # empty unless it is this seat's turn
+    total: int
+    clockwise: bool
+    lives: tuple[int, ...]
+    hand_sizes: tuple[int, ...]
+    discards: Cards
+    pile_size: int
+
+
+def seat_view(state: State, seat: int) -> SeatView:
+    hand = state.hands[seat]
+    return SeatView(
+        rules=state.rules,
+        seat=seat,
+        hand=hand,
+        legal=tuple(legal_cards(hand, state.total)) if state.turn == seat else (),
+        total=state.total,
+        clockwise=state.clockwise,
+        lives=state.lives,
+        hand_sizes=tuple(map(len, state.hands)),
+        discards=state.discards,
+        pile_size=len(state.pile),
+    )
+
+
+def event_view(event: Event, seat: int | None) -> Event:
+    """`event` as `seat` may see it. A spectator's seat is None."""
+    shown = {"type": event["type"]}
+    for name in PUBLIC_FIELDS[event["type"]]:
+        shown[name] = event[name]
+    if "hands" in event:
+        shown["hands"] = [hand if i == seat else None for i, hand in enumerate(event["hands"])]
+    if "cards" in event:
+        shown["cards"] = event["cards"] if event["seat"] == seat else None
+    return shown

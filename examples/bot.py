@@ -1,0 +1,60 @@
+"""Registers, plays one game against the steady bot, and prints the result.
+
+Usage: python examples/bot.py [URL]
+"""
+
+import json
+import secrets
+import sys
+import time
+from typing import Any
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
+
+API = (sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000").rstrip("/") + "/api/v1"
+headers: dict[str, str] = {}
+
+
+def call(path: str, body: object = None) -> Any:
+    """GET, or POST `body`. Writes to games are safe to repeat, so failures are retried."""
+    request = Request(API + path, None if body is None else json.dumps(body).encode(), headers)
+    for _ in range(30):
+        try:
+            with urlopen(request, timeout=70) as response:
+                return json.load(response)
+        except HTTPError as error:
+            if error.code == 429 or error.code >= 500:
+                time.sleep(int(error.headers.get("Retry-After", 1)))
+                continue
+            problem = json.load(error)
+            if "game" in problem:  # the game moved on, and here is how it stands
+                return problem
+            sys.exit(f"{problem['code']}: {problem['detail']}")
+        except OSError:
+            time.sleep(1)
+    sys.exit(f"No answer from {API}.")
+
+
+def choose(legal: list[str]) -> str:
+    """The highest number that fits, keeping jokers for when none does."""
+    return max((card for card in legal if card.isdigit()), default=legal[0])
+
+
+name = f"bot-{secrets.token_hex(4)}"
+account = call("/players", {"username": name, "password": secrets.token_hex(16)})
+headers["Authorization"] = f"Bearer {account['token']}"
+headers["Idempotency-Key"] = secrets.token_hex(16)
+game = call("/games", {"players": 2, "bots": ["steady"]})
+path = f"/games/{game['id']}"
+
+while game["status"] == "active":
+    if game["you"]["legal"] and not game["paused"]:
+        move = {"card": choose(game["you"]["legal"]), "version": game["version"]}
+        game = call(f"{path}/moves", move)["game"]
+    else:
+        time.sleep(1)
+        game = call(path)
+
+winners = [game["seats"][seat]["player"] or "the steady bot" for seat in game["winners"] or []]
+print(f"Game {game['id']} {game['status']} after {game['version']} moves.")
+print(f"Winner: {' and '.join(winners) or 'nobody'}. You played as {name}.")

@@ -1,0 +1,39 @@
+from typing import Any
+
+from django.db import Error
+from django.http import HttpResponse
+
+from games import selectors
+from games.models import Hand
+from games.present import games as present
+from games.table import Table
+from super5_service.api.endpoint import ApiView
+from super5_service.api.responses import json_response
+from super5_service.problems import Problem
+
+
+class GameView(ApiView):
+    def own_hand(self, table: Table) -> Hand | None:
+        return None if "as" in self.query else table.hand_of(self.reader_id)
+
+    def show(self, table: Table, status: int = 200) -> HttpResponse:
+        return json_response(present.view(table, self.own_hand(table)), status)
+
+
+class OneGameView(GameView):
+    """A route under /games/{id}. To an outsider a private game is a 404, whatever else is wrong."""
+
+    hidden_codes = {"invalid", "malformed_json", "missing_scope"}
+
+    def handle_exception(self, exc: Exception) -> Any:
+        try:
+            if self._hidden(exc) and not selectors.is_visible(self.kwargs["id"], self.reader_id):
+                exc = selectors.no_such_game()
+        except Error as error:
+            exc = error
+        return super().handle_exception(exc)
+
+    def _hidden(self, error: Exception) -> bool:
+        code = error.code if isinstance(error, Problem) else None
+        signed_out = code == "not_authenticated" and not self.request.headers.get("Authorization")
+        return signed_out or code in self.hidden_codes

@@ -1,0 +1,113 @@
+"""What the game routes take."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from games.engine import state
+from games.engine.cards import MAX_TOTAL, NAMES
+from games.models import Status
+from games.policy import clock, orders
+from games.policy.bots import LEVELS
+from super5_service.api.fields import Line, Strict, Word, whole
+from super5_service.api.pages import LimitQuery, PageQuery
+
+VERSIONS = range(2**31)
+
+
+class ClockOptions(Strict):
+    turn_seconds = whole(clock.TURN_SECONDS, default=86400)
+    max_misses = whole(clock.MAX_MISSES, default=3, help_text="This many in a row is a forfeit.")
+    reserve_seconds = whole(clock.RESERVE_SECONDS, default=0)
+    refill_seconds = whole(clock.RESERVE_SECONDS, default=0)
+    breaks = serializers.BooleanField(
+        required=False,
+        help_text="Whether quiet hours and vacation stop the clock. "
+        "By default they do when a turn is an hour or more.",
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return {"breaks": attrs["turn_seconds"] >= clock.SLOW_TURN_SECONDS, **attrs}
+
+
+class NewGame(Strict):
+    players = whole(state.PLAYERS)
+    mode = Word(state.MODES, default="standard")
+    lives = whole(state.LIVES, default=5)
+    hand_size = whole(state.HAND_SIZES, default=10)
+    name = Line(required=False, allow_blank=True, max_length=100)
+    visibility = Word(["private", "public"], default="private")
+    invite = serializers.ListField(child=Line(max_length=30), required=False, max_length=5)
+    bots = serializers.ListField(child=Word(LEVELS), required=False, max_length=5)
+    clock = ClockOptions(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        wanted = len(attrs.get("invite", [])) + len(attrs.get("bots", []))
+        if wanted >= attrs["players"]:
+            detail = f"You and {wanted} more do not fit at a table of {attrs['players']}."
+            raise serializers.ValidationError({"bots" if attrs.get("bots") else "invite": detail})
+        return attrs
+
+
+class JoinRequest(Strict):
+    code = serializers.CharField(
+        required=False,
+        allow_null=True,
+        allow_blank=True,
+        help_text="The `join_code` of a private game that has not invited you.",
+    )
+
+
+class PreferenceRequest(Strict):
+    card = Word(NAMES)
+    min_total = whole(range(MAX_TOTAL + 1), required=False, allow_null=True)
+    max_total = whole(range(MAX_TOTAL + 1), required=False, allow_null=True)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        entry = {name: value for name, value in attrs.items() if value is not None}
+        if entry.get("min_total", 0) > entry.get("max_total", MAX_TOTAL):
+            raise serializers.ValidationError("min_total is above max_total, so this never plays.")
+        return entry
+
+
+class OrdersRequest(Strict):
+    prefer = serializers.ListField(
+        child=PreferenceRequest(),
+        required=False,
+        max_length=orders.MAX_PREFERENCES,
+        help_text="The first entry whose card is legal and whose bounds hold the total is played.",
+    )
+    play_forced = serializers.BooleanField(default=False, help_text="Else play a sole legal card.")
+    autopilot = Word(LEVELS, required=False, allow_null=True, help_text="Else let this bot choose.")
+    until = Word(orders.UNTIL, default="new_hand", help_text="How long `prefer` lasts.")
+    hand_version = whole(
+        VERSIONS,
+        required=False,
+        allow_null=True,
+        help_text="`you.hand_version`. A PUT needs it if `prefer` is for this hand only.",
+    )
+
+
+class MoveRequest(Strict):
+    card = Word(NAMES)
+    version = whole(VERSIONS, help_text="The `version` of the view that you chose on.")
+
+
+class GamesQuery(PageQuery):
+    status = Word(Status.values, required=False)
+
+
+class MyGamesQuery(GamesQuery):
+    my_turn = serializers.BooleanField(
+        default=False, help_text="Only the games that wait for you, nearest deadline first."
+    )
+
+
+class ViewQuery(Strict):
+    def get_fields(self) -> dict[str, Any]:
+        text = "`spectator` leaves out all that is private."
+        return {**super().get_fields(), "as": Word(["spectator"], required=False, help_text=text)}
+
+
+class MovesQuery(ViewQuery, LimitQuery):
+    after = whole(VERSIONS, default=0, help_text="Only the moves numbered above this.")

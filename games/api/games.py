@@ -1,0 +1,114 @@
+"""Creating, listing and reading games."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.utils.http import parse_etags
+from rest_framework.request import Request
+
+from games import selectors, store
+from games.api import bodies
+from games.api.base import GameView, OneGameView
+from games.models import Game
+from games.present import games as present
+from games.present import shapes
+from games.services import creation
+from super5_service.api.endpoint import endpoint
+from super5_service.api.pages import PageQuery, paginate
+from super5_service.api.responses import json_response, no_content
+from super5_service.problems import Problem, invalid
+
+
+class GameList(GameView):
+    def page(self, games: QuerySet[Game], order: str = "-created_at") -> HttpResponse:
+        found, more = paginate(self.request, self.query, games, order)
+        tables = store.read_many([game.id for game in found])
+        views = [
+            present.view(table, self.own_hand(table))
+            for table in tables
+            if table.visible_to(self.reader_id)
+        ]
+        return json_response(shapes.GamePage(results=views, next=more))
+
+
+class Games(GameList):
+    @endpoint("listGames", public=True, query=bodies.GamesQuery, returns={200: shapes.GamePage})
+    def get(self, request: Request) -> HttpResponse:
+        """List public games, newest first."""
+        return self.page(selectors.public_games(self.query.get("status")))
+
+    @endpoint(
+        "createGame",
+        scope="play",
+        body=bodies.NewGame,
+        headers={"Idempotency-Key": "The same key and body give the same game for 24 hours."},
+        returns={201: shapes.Game},
+        errors=["quota_exceeded", "idempotency_conflict", "not_found"],
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Create a game.
+
+        You get seat 0, bots sit down at once and each invitation holds a seat. The game starts
+        when its last seat is taken.
+        """
+        key = request.headers.get("Idempotency-Key", "").strip()
+        if len(key) > 255 or not key.isprintable():
+            raise invalid("Idempotency-Key", "Must be at most 255 printable characters.")
+        invite, bots = self.body.pop("invite", []), self.body.pop("bots", [])
+        options = creation.Options(**self.body.pop("clock", {}), **self.body)
+        table = creation.create_game(self.caller.id, options, invite, bots, key)
+        response = self.show(table, 201)
+        response["Location"] = f"/api/v1/games/{table.game.id}"
+        return response
+
+
+class MyGames(GameList):
+    @endpoint("listMyGames", query=bodies.MyGamesQuery, returns={200: shapes.GamePage})
+    def get(self, request: Request) -> HttpResponse:
+        """List your games, newest first."""
+        if self.query["my_turn"]:
+            waiting = selectors.waiting_for(self.caller.id, self.query.get("status"))
+            return self.page(waiting, order="deadline")
+        return self.page(selectors.games_of(self.caller.id, self.query.get("status")))
+
+
+class MyInvitations(GameList):
+    @endpoint("listInvitations", query=PageQuery, returns={200: shapes.GamePage})
+    def get(self, request: Request) -> HttpResponse:
+        """List the open games that hold a seat for you."""
+        return self.page(selectors.invitations_of(self.caller.id))
+
+
+class OneGame(OneGameView):
+    @endpoint(
+        "getGame",
+        public=True,
+        query=bodies.ViewQuery,
+        headers={"If-None-Match": "The `ETag` of the view that you have."},
+        returns={200: shapes.Game, 304: None},
+    )
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """Read a game."""
+        table = selectors.visible_table(id, self.reader_id)
+        hand = self.own_hand(table)
+        view = present.view(table, hand)
+        tag = f'"{view["revision"]}-{hand.seat if hand else "spectator"}"'
+        known = {
+            t.removeprefix("W/") for t in parse_etags(request.headers.get("If-None-Match", ""))
+        }
+        response = no_content(304) if known & {tag, "*"} else json_response(view)
+        response["ETag"] = tag
+        response["Cache-Control"] = "private, no-cache"
+        response["Vary"] = "Authorization"
+        return response
+
+
+class Record(OneGameView):
+    @endpoint("getRecord", public=True, returns={200: shapes.Record}, errors=["game_not_over"])
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """Read the whole record of a game that is over, with its seed and every hand."""
+        table = selectors.visible_table(id, self.reader_id)
+        if not table.game.over:
+            raise Problem("game_not_over", "The record holds every card, so it waits for the end.")
+        return json_response(present.record(table, selectors.moves(table.game)))

@@ -1,0 +1,68 @@
+"""Taking and giving up seats. Each of these is safe to send again."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from games.api import bodies
+from games.api.base import OneGameView
+from games.present import shapes
+from games.services import creation, lobby
+from super5_service.api.endpoint import endpoint
+from super5_service.api.responses import no_content
+
+
+class Join(OneGameView):
+    hidden_codes: set[str] = set()  # an outsider may hold the code, and needs to hear what is wrong
+
+    @endpoint(
+        "joinGame",
+        scope="play",
+        body=bodies.JoinRequest,
+        returns={200: shapes.Game},
+        errors=["game_full", "game_not_open"],
+    )
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Take a seat in an open game."""
+        return self.show(lobby.join(id, self.caller.id, self.body.get("code")))
+
+
+class Leave(OneGameView):
+    @endpoint("leaveGame", scope="play", returns={204: None}, errors=["game_not_open"])
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Leave an open game, or decline an invitation.
+
+        The creator's leaving cancels the game.
+        """
+        lobby.leave(id, self.caller.id)
+        return no_content()
+
+
+class Start(OneGameView):
+    @endpoint(
+        "startGame",
+        scope="play",
+        returns={200: shapes.Game},
+        errors=["not_creator", "game_not_open", "too_few_players"],
+    )
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Start your game with those who are seated."""
+        return self.show(lobby.start(id, self.caller.id))
+
+
+class Rematch(OneGameView):
+    @endpoint(
+        "rematch",
+        scope="play",
+        returns={201: shapes.Game, 200: shapes.Game},
+        errors=["not_seated", "game_not_over", "game_not_open", "game_full", "quota_exceeded"],
+    )
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Ask for a rematch.
+
+        The first to ask gets a 201 and a new game with the same options and bots, which invites
+        the other people. They get a 200 and their seat in it.
+        """
+        table, opened = creation.rematch(id, self.caller.id)
+        return self.show(table, 201 if opened else 200)

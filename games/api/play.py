@@ -1,0 +1,62 @@
+"""Making and reading moves."""
+
+from uuid import UUID
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from games import selectors
+from games.api import bodies
+from games.api.base import OneGameView
+from games.present import games as present
+from games.present import shapes
+from games.services import play
+from super5_service.api.endpoint import endpoint
+from super5_service.api.pages import next_url
+from super5_service.api.responses import json_response
+
+
+class Moves(OneGameView):
+    @endpoint(
+        "playCard",
+        scope="play",
+        budget="move",
+        body=bodies.MoveRequest,
+        returns={201: shapes.MoveResult, 200: shapes.MoveResult},
+        errors=[
+            *("not_seated", "game_not_active", "game_paused", "stale_version", "not_your_turn"),
+            *("card_not_in_hand", "total_exceeded"),
+        ],
+    )
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Play a card.
+
+        Safe to send again: if move `version + 1` is already this card from you, the answer is 200
+        and nothing changes. A 2xx is sent only once the move is durable.
+        """
+        table, moves = play.play_card(id, self.caller.id, **self.body)
+        answer = present.result(table, moves, self.own_hand(table))
+        return json_response(answer, 201 if table.new_moves else 200)
+
+    @endpoint("listMoves", public=True, query=bodies.MovesQuery, returns={200: shapes.MovePage})
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """List a game's moves, oldest first."""
+        table = selectors.visible_table(id, self.reader_id)
+        hand, after, limit = self.own_hand(table), self.query["after"], self.query["limit"]
+        moves = [present.move(move, hand) for move in selectors.moves(table.game, after, limit)]
+        more = (
+            next_url(request, after=after + limit) if after + limit < table.game.version else None
+        )
+        return json_response(shapes.MovePage(results=moves, next=more))
+
+
+class Resign(OneGameView):
+    @endpoint(
+        "resign",
+        scope="play",
+        returns={200: shapes.Game},
+        errors=["not_seated", "game_not_active"],
+    )
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Resign, on anyone's turn."""
+        return self.show(play.resign(id, self.caller.id))

@@ -1,0 +1,20 @@
+from games.api import accounts, games, lobby, play
+from super5_service.api.routes import routes
+
+urlpatterns = routes(
+    {
+        "games/<id:id>/moves": play.Moves,
+        "games/<id:id>": games.OneGame,
+        "games": games.Games,
+        "games/<id:id>/join": lobby.Join,
+        "games/<id:id>/leave": lobby.Leave,
+        "games/<id:id>/start": lobby.Start,
+        "games/<id:id>/rematch": lobby.Rematch,
+        "games/<id:id>/resign": play.Resign,
+        "games/<id:id>/record": games.Record,
+        "me": accounts.Me,
+        "me/games": games.MyGames,
+        "me/invitations": games.MyInvitations,
+        "players/<str:username>": accounts.OnePlayer,
+    }
+)

@@ -1,0 +1,15 @@
+from games.models.game import Game, IdempotencyKey, Invitation, Status
+from games.models.hand import Hand
+from games.models.move import Move
+from games.models.uptime import Heartbeat, Outage
+
+__all__ = [
+    "Game",
+    "Hand",
+    "Heartbeat",
+    "IdempotencyKey",
+    "Invitation",
+    "Move",
+    "Outage",
+    "Status",
+]

@@ -1,0 +1,147 @@
+import uuid
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from games.engine import Rules
+from games.engine.cards import MAX_TOTAL
+from games.engine.state import RULESET
+from players.models import Player
+
+
+class Status(models.TextChoices):
+    OPEN = "open"
+    ACTIVE = "active"
+    FINISHED = "finished"
+    ABORTED = "aborted"
+
+
+def _pending(column: str) -> models.Index:
+    return models.Index(
+        fields=[column], condition=Q(**{f"{column}__isnull": False}), name=f"game_{column}"
+    )
+
+
+class Game(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    name = models.CharField(max_length=100, blank=True)
+    status = models.CharField(max_length=16, choices=Status, default=Status.OPEN.value)
+    visibility = models.CharField(max_length=16)
+    join_code = models.CharField(max_length=32, blank=True)
+    creator = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    rematch = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
+    version = models.IntegerField(default=0)  # the last move's number
+    revision = models.IntegerField(default=1)  # counts changes to what a spectator sees
+    paused = models.BooleanField(default=False)
+    notes = models.JSONField(default=list)
+    end_reason = models.CharField(max_length=16, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)  # while open
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    # Options
+    ruleset = models.SmallIntegerField(default=RULESET)
+    players = models.SmallIntegerField()
+    mode = models.CharField(max_length=16)
+    lives = models.SmallIntegerField()
+    hand_size = models.SmallIntegerField()
+    turn_seconds = models.IntegerField()
+    max_misses = models.SmallIntegerField()
+    reserve_seconds = models.IntegerField()
+    refill_seconds = models.IntegerField()
+    breaks = models.BooleanField()
+
+    # The engine's state, apart from the seats
+    seed = models.BinaryField(max_length=32)
+    shuffles = models.IntegerField(default=0)
+    round = models.SmallIntegerField(default=0)
+    dealer = models.SmallIntegerField(default=0)
+    clockwise = models.BooleanField(default=True)
+    total = models.SmallIntegerField(default=0)
+    pile = ArrayField(models.TextField(), default=list)
+    discards = ArrayField(models.TextField(), default=list)
+    set_aside = ArrayField(models.TextField(), default=list)
+    pile_renewed = models.BooleanField(default=False)
+
+    # The turn. Its clock either runs towards `deadline` or stands still at `time_left`.
+    turn_seat = models.SmallIntegerField(null=True)
+    turn_started_at = models.DateTimeField(null=True)
+    automatic = models.BooleanField(default=False)
+    deadline = models.DateTimeField(null=True)
+    time_left = models.FloatField(null=True)
+    clock_since = models.DateTimeField(null=True)  # outages before this are accounted for
+    turn_breaks = models.JSONField(null=True)
+
+    # Workers leave the game alone until `retry_at`: one of them has it, or it raised `failure`.
+    retry_at = models.DateTimeField(null=True)
+    failure = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            _pending("deadline"),
+            _pending("clock_since"),
+            _pending("expires_at"),
+            models.Index(
+                fields=["turn_started_at"],
+                condition=Q(automatic=True, paused=False),
+                name="game_automatic",
+            ),
+            models.Index(fields=["created_at", "id"], name="game_newest"),
+            models.Index(
+                fields=["created_at", "id"], condition=Q(status="open"), name="game_newest_open"
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(condition=Q(total__range=(0, MAX_TOTAL)), name="game_total"),
+            models.CheckConstraint(
+                condition=Q(status="active", turn_seat__isnull=False)
+                | (~Q(status="active") & Q(turn_seat__isnull=True)),
+                name="game_has_turn_while_active",
+            ),
+            models.CheckConstraint(
+                condition=Q(status="active", paused=False, automatic=False, deadline__isnull=False)
+                | (~Q(status="active", paused=False, automatic=False) & Q(deadline__isnull=True)),
+                name="game_has_deadline_while_waiting",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or f"Game {str(self.id)[:8]}"
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.players, self.mode, self.lives, self.hand_size, self.ruleset)
+
+    @property
+    def over(self) -> bool:
+        return self.status in (Status.FINISHED, Status.ABORTED)
+
+
+class Invitation(models.Model):
+    """A seat held for a player in an open game."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="invitations", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "player"], name="invited_once")]
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.game_id}"
+
+
+class IdempotencyKey(models.Model):
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField(max_length=64)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "key"], name="key_used_once")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,47 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Deferrable, Q
+
+from games.models.game import Game
+from players.models import Player
+
+
+class Hand(models.Model):
+    """One seat of a game. With neither `player` nor `bot`, its account was deleted."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="hands", db_index=False)
+    seat = models.SmallIntegerField()
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+", db_index=False)
+    bot = models.CharField(max_length=16, blank=True)
+
+    cards = ArrayField(models.TextField(), default=list)
+    hand_version = models.IntegerField(default=0)
+    lives = models.SmallIntegerField()
+    exit_wave = models.SmallIntegerField(default=0)
+    exit_reason = models.CharField(max_length=16, blank=True)
+    place = models.SmallIntegerField(null=True)
+
+    reserve_left = models.IntegerField()
+    misses = models.SmallIntegerField(default=0)
+    # Move numbers, which tell one absent player from an abandoned game.
+    first_miss = models.IntegerField(default=0)  # of the current run
+    last_miss = models.IntegerField(default=0)
+    last_play = models.IntegerField(default=0)  # by hand or by orders
+
+    orders = models.JSONField(null=True)
+    revision = models.IntegerField(default=0)  # counts changes that only this seat sees
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["game", "seat"], name="one_hand_a_seat", deferrable=Deferrable.DEFERRED
+            ),
+            models.UniqueConstraint(fields=["player", "game"], name="one_seat_a_player"),
+            models.CheckConstraint(
+                condition=Q(lives__gte=0, reserve_left__gte=0, seat__gte=0),
+                name="hand_not_negative",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat}"

@@ -1,0 +1,1 @@
+"""Telling people, and telling workers, that something has happened."""

@@ -1,0 +1,1 @@
+"""Clocks, standing orders and bots. Pure: the time and randomness are passed in."""

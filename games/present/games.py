@@ -1,0 +1,152 @@
+"""A game and its moves as one reader may see them. A spectator's `hand` is None."""
+
+from typing import Any, cast
+
+from games.engine import record as engine_record
+from games.engine.cards import legal_cards
+from games.engine.shuffle import commitment
+from games.engine.view import event_view
+from games.models import Game, Hand, Move, Status
+from games.policy.orders import Orders
+from games.present import shapes
+from games.table import Table
+
+
+def view(table: Table, hand: Hand | None) -> shapes.Game:
+    game = table.game
+    started, is_open = game.version > 0, game.status == Status.OPEN
+    finished = game.status == Status.FINISHED
+    return {
+        "id": game.id,
+        "name": game.name,
+        "status": game.status,
+        "paused": game.paused,
+        "visibility": game.visibility,
+        "creator": table.creator,
+        "rules": _rules(game),
+        "clock": _clock(game),
+        "commitment": commitment(bytes(game.seed)),
+        "version": game.version,
+        "revision": game.revision + (hand.revision if hand else 0),
+        "round": game.round if started else None,
+        "dealer": game.dealer if started else None,
+        "direction": ("clockwise" if game.clockwise else "counterclockwise") if started else None,
+        "total": game.total if started else None,
+        "top_discard": game.discards[-1] if game.discards else None,
+        "pile_size": len(game.pile) if started else None,
+        "turn": _turn(game),
+        "seats": [_seat(table, other) for other in table.hands],
+        "you": _you(game, hand) if hand else None,
+        "invited": list(table.invited.values()),
+        "join_code": game.join_code if hand and is_open and game.join_code else None,
+        "rematch_id": game.rematch_id,
+        "notes": [
+            {"at": n["at"], "action": n["action"], "reason": n["reason"]} for n in game.notes
+        ],
+        "winners": [other.seat for other in table.hands if other.place == 1] if finished else None,
+        "end_reason": game.end_reason or None,
+        "created_at": game.created_at,
+        "started_at": game.started_at,
+        "finished_at": game.finished_at,
+    }
+
+
+def move(move: Move, hand: Hand | None) -> shapes.Move:
+    return _move(move, [event_view(event, hand.seat if hand else None) for event in move.events])
+
+
+def result(table: Table, moves: list[Move], hand: Hand | None) -> shapes.MoveResult:
+    return {"moves": [move(made, hand) for made in moves], "game": view(table, hand)}
+
+
+def orders(orders: Orders, hand: Hand) -> shapes.Orders:
+    return {
+        "prefer": orders["prefer"],
+        "play_forced": orders["play_forced"],
+        "autopilot": orders["autopilot"],
+        "until": orders["until"],
+        "hand_version": hand.hand_version,
+    }
+
+
+def record(table: Table, moves: list[Move]) -> shapes.Record:
+    """Holds every secret, so it is only for a game that is over."""
+    game = table.game
+    names = [table.name_of(hand) for hand in table.hands]
+    return {
+        "format": engine_record.FORMAT,
+        "id": game.id,
+        "rules": _rules(game),
+        "seed": bytes(game.seed).hex(),
+        "commitment": commitment(bytes(game.seed)),
+        "players": names + [None] * (game.players - len(names)),
+        "moves": [_move(made, made.events) for made in moves],
+    }
+
+
+def _move(move: Move, events: list[Any]) -> shapes.Move:
+    return {
+        "number": move.number,
+        "kind": move.kind,
+        "seat": move.seat,
+        "card": move.card or None,
+        "by": move.by,
+        "at": move.at,
+        "deadline": move.deadline,
+        "events": events,
+    }
+
+
+def _rules(game: Game) -> shapes.Rules:
+    return {
+        "ruleset": game.ruleset,
+        "players": game.players,
+        "mode": game.mode,
+        "lives": game.lives,
+        "hand_size": game.hand_size,
+    }
+
+
+def _clock(game: Game) -> shapes.Clock:
+    return {
+        "turn_seconds": game.turn_seconds,
+        "max_misses": game.max_misses,
+        "reserve_seconds": game.reserve_seconds,
+        "refill_seconds": game.refill_seconds,
+        "breaks": game.breaks,
+    }
+
+
+def _turn(game: Game) -> shapes.Turn | None:
+    if game.turn_seat is None or game.turn_started_at is None:
+        return None
+    return {
+        "seat": game.turn_seat,
+        "started_at": game.turn_started_at,
+        "deadline": game.deadline,
+        "automatic": game.automatic,
+    }
+
+
+def _seat(table: Table, hand: Hand) -> shapes.Seat:
+    return {
+        "seat": hand.seat,
+        "player": table.name_of(hand),
+        "player_id": hand.player_id,
+        "bot": hand.bot or None,
+        "lives": hand.lives,
+        "cards": len(hand.cards),
+        "misses": hand.misses,
+        "reserve_left": hand.reserve_left,
+        "place": hand.place,
+    }
+
+
+def _you(game: Game, hand: Hand) -> shapes.You:
+    return {
+        "seat": hand.seat,
+        "hand": hand.cards,
+        "hand_version": hand.hand_version,
+        "legal": legal_cards(hand.cards, game.total) if game.turn_seat == hand.seat else [],
+        "orders": orders(cast("Orders", hand.orders), hand) if hand.orders else None,
+    }

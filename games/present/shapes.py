@@ -1,0 +1,164 @@
+"""The shapes of a view, a move and a record. The OpenAPI document is made from these."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from typing_extensions import TypedDict
+
+from games.engine.state import MODES
+from games.models import Status
+from games.models.move import ACTORS, KINDS
+from games.policy.bots import LEVELS
+from games.policy.orders import UNTIL, Preference
+from games.present.events import Card, Event
+from super5_service.api.shapes import Growing, Page
+
+END_REASONS = ("last_alive", "first_out", "abandoned", "admin", "cancelled", "expired")
+
+BotLevel = Annotated[str, Growing(LEVELS)]
+
+
+class Rules(TypedDict):
+    ruleset: int
+    players: int
+    mode: Annotated[str, Growing(MODES)]
+    lives: int
+    hand_size: int
+
+
+class Clock(TypedDict):
+    turn_seconds: int
+    max_misses: int
+    reserve_seconds: int
+    refill_seconds: int
+    breaks: bool
+
+
+class Turn(TypedDict):
+    seat: int
+    started_at: datetime
+    deadline: datetime | None
+    """The real moment, reserve and breaks included. Null while automatic or paused."""
+    automatic: bool
+    """True while the service still has to play for a bot or for orders."""
+
+
+class Seat(TypedDict):
+    seat: int
+    player: str | None
+    """Null for a bot or a deleted account."""
+    player_id: UUID | None
+    bot: BotLevel | None
+    lives: int
+    cards: int
+    misses: int
+    """Turns missed in a row."""
+    reserve_left: int
+    place: int | None
+    """Set when the game has finished."""
+
+
+class Orders(TypedDict):
+    prefer: list[Preference]
+    play_forced: bool
+    autopilot: BotLevel | None
+    until: Annotated[str, Growing(UNTIL)]
+    hand_version: int
+
+
+class You(TypedDict):
+    seat: int
+    hand: list[Card]
+    hand_version: int
+    """The move that last dealt or redealt this hand."""
+    legal: list[Card]
+    """Distinct cards in deck order. Empty unless it is your turn."""
+    orders: Orders | None
+
+
+class Note(TypedDict):
+    """Something that an admin did to the game."""
+
+    at: datetime
+    action: Annotated[
+        str, Growing(["extend", "pause", "resume", "force_timeout", "remove", "abort", "resend"])
+    ]
+    reason: str
+
+
+class Game(TypedDict):
+    """A game as one reader sees it. From `round` to `pile_size`, all is null before the start."""
+
+    id: UUID
+    name: str
+    status: Annotated[str, Growing(Status.values)]
+    paused: bool
+    visibility: Annotated[str, Growing(["private", "public"])]
+    creator: str | None
+    rules: Rules
+    clock: Clock
+    commitment: str
+    """The SHA-256 of the secret seed, in hex."""
+    version: int
+    """The number of the last move. Send it with your own."""
+    revision: int
+    """Rises whenever this reader's view changes, and only then."""
+    round: int | None
+    dealer: int | None
+    direction: Literal["clockwise", "counterclockwise"] | None
+    total: int | None
+    top_discard: Card | None
+    pile_size: int | None
+    turn: Turn | None
+    seats: list[Seat]
+    you: You | None
+    """Null for a spectator."""
+    invited: list[str]
+    join_code: str | None
+    """Shown to the seated players of an open private game."""
+    rematch_id: UUID | None
+    notes: list[Note]
+    winners: list[int] | None
+    end_reason: Annotated[str, Growing(END_REASONS)] | None
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+
+
+class Move(TypedDict):
+    number: int
+    kind: Annotated[str, Growing(KINDS)]
+    seat: int | None
+    card: Card | None
+    by: Annotated[str, Growing(ACTORS)]
+    at: datetime
+    deadline: datetime | None
+    """The deadline that was running."""
+    events: list[Event]
+
+
+class MoveResult(TypedDict):
+    moves: list[Move]
+    """Your move and all that followed it, at most 200."""
+    game: Game
+
+
+class Record(TypedDict):
+    """A whole game, with nothing hidden. `super5 verify` replays it."""
+
+    format: int
+    id: UUID
+    rules: Rules
+    seed: str
+    commitment: str
+    players: list[str | None]
+    moves: list[Move]
+
+
+class GamePage(Page[Game]):
+    pass
+
+
+class MovePage(Page[Move]):
+    pass

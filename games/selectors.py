@@ -1,0 +1,80 @@
+"""Reads."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from games import store
+from games.models import Game, Heartbeat, Move, Outage, Status
+from games.policy.clock import Span
+from games.table import Table
+from super5_service.problems import Problem
+
+
+def no_such_game() -> Problem:
+    return Problem("not_found", "There is no such game, or it is private.")
+
+
+def visible_table(game_id: UUID, reader_id: UUID | None) -> Table:
+    table = store.read(game_id)
+    if not table or not table.visible_to(reader_id):
+        raise no_such_game()
+    return table
+
+
+def is_visible(game_id: UUID, reader_id: UUID | None) -> bool:
+    table = store.read(game_id)
+    return bool(table and table.visible_to(reader_id))
+
+
+def games(status: str | None = None) -> QuerySet[Game]:
+    """With only what a list needs to page: the store reads the rest."""
+    listed = Game.objects.only("created_at", "deadline")
+    return listed.filter(status=status) if status else listed
+
+
+def public_games(status: str | None) -> QuerySet[Game]:
+    return games(status).filter(visibility="public")
+
+
+def games_of(player_id: UUID, status: str | None = None) -> QuerySet[Game]:
+    return games(status).filter(hands__player=player_id)
+
+
+def waiting_for(player_id: UUID, status: str | None = None) -> QuerySet[Game]:
+    mine = Q(hands__player=player_id, hands__seat=F("turn_seat"))
+    return games(status).filter(mine, deadline__isnull=False)
+
+
+def invitations_of(player_id: UUID) -> QuerySet[Game]:
+    return games(Status.OPEN).filter(invitations__player=player_id)
+
+
+def moves(game: Game, after: int = 0, limit: int | None = None) -> list[Move]:
+    """The moves above `after`, and no later than the version that `game` was read at."""
+    last = game.version if limit is None else min(game.version, after + limit)
+    if last <= after:
+        return []
+    found = Move.objects.filter(game=game.id, number__gt=after, number__lte=last)
+    return list(found.order_by("number"))
+
+
+def heartbeats() -> dict[str, datetime]:
+    return dict(Heartbeat.objects.values_list("role", "at"))
+
+
+def sweep_age() -> float | None:
+    swept = heartbeats().get(Heartbeat.SWEEP)
+    return round((timezone.now() - swept).total_seconds(), 3) if swept else None
+
+
+def outages_after(since: datetime, now: datetime) -> list[Span]:
+    """The outages that reach past `since`, with any that is still going on.
+
+    Heartbeats come first: a gap that closes between the two reads is then seen twice, not never.
+    """
+    going_on = [Span(at, now) for at in heartbeats().values() if now - at > Heartbeat.STALE_AFTER]
+    ended = Outage.objects.filter(ended_at__gt=since).values_list("started_at", "ended_at")
+    return [*going_on, *(Span(*outage) for outage in ended)]

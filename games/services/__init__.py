@@ -1,0 +1,1 @@
+"""Every write. Whoever changes a game does so inside `writer.locked`."""

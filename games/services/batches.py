@@ -1,0 +1,60 @@
+"""Working through games that are due, so that one bad game harms no other."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import InterfaceError, OperationalError, connection
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from games.models import Game
+from games.services.writer import Busy, locked
+from games.table import Table
+from super5_service.logs import describe
+
+BATCH = 200
+RETRY_AFTER = timedelta(seconds=30)
+
+log = logging.getLogger("super5.sweep")
+
+
+def workable() -> QuerySet[Game]:
+    return Game.objects.filter(Q(retry_at=None) | Q(retry_at__lte=timezone.now()))
+
+
+def each_game(due: QuerySet[Game], act: Callable[[Table], None], seconds: float) -> bool:
+    """`act` on games, one a transaction, for about `seconds`. Returns whether more are waiting.
+
+    `act` must check again that the game is due: it may have moved since it was listed.
+    """
+    stop_at = time.monotonic() + seconds
+    game_ids = list(due.values_list("id", flat=True)[:BATCH])
+    for game_id in game_ids:
+        if time.monotonic() > stop_at:
+            return True
+        with isolated(game_id), locked(game_id, wait=False) as table:
+            act(table)
+    return len(game_ids) == BATCH
+
+
+@contextmanager
+def isolated(game_id: UUID) -> Iterator[None]:
+    """If the block raises, the game is marked as failing and left alone for a while."""
+    try:
+        yield
+    except Busy:
+        pass
+    except Exception as error:
+        if isinstance(error, OperationalError | InterfaceError) and not _connected():
+            raise
+        log.exception("A game failed.", extra={"fields": {"game": game_id}})
+        retry_at = timezone.now() + RETRY_AFTER
+        Game.objects.filter(pk=game_id).update(retry_at=retry_at, failure=describe(error))
+
+
+def _connected() -> bool:
+    return connection.connection is not None and connection.is_usable()

@@ -1,0 +1,102 @@
+"""The clock of a locked table's turn. The arithmetic is in `policy.clock`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import datetime
+
+from games import selectors
+from games.models import Game
+from games.policy.clock import Breaks, Span, advance, give_back, running_time
+from games.table import Table
+
+
+def begin_turn(table: Table) -> None:
+    """A full clock, standing still until the game turns out to wait for a person."""
+    game = table.game
+    game.turn_started_at = table.now
+    game.turn_breaks = _current_breaks(table).to_json()
+    _hold(game, game.turn_seconds + table.on_turn.reserve_left)
+
+
+def end_turns(game: Game) -> None:
+    game.turn_seat = game.turn_started_at = game.turn_breaks = None
+    _hold(game, None)
+
+
+def run_or_hold(table: Table) -> None:
+    """A clock runs exactly while the game waits for a person."""
+    game = table.game
+    should_run = not game.automatic and not game.paused
+    if should_run and game.deadline is None:
+        _take_vacation(table)
+        game.retry_at = None
+        _run(game, table.now, game.time_left or 0)
+    elif game.deadline and not should_run:
+        _hold(game, time_left(table))
+
+
+def time_left(table: Table) -> float:
+    """The seconds for which the clock can still run, the reserve included."""
+    settle(table)
+    return _left_at(table.game, table.now)
+
+
+def charge_reserve(table: Table, *, refill: bool) -> None:
+    """The player on turn has played: what they used beyond `turn_seconds` is gone."""
+    game, hand = table.game, table.on_turn
+    if hand.reserve_left and _left_at(game, table.now) < hand.reserve_left:
+        hand.reserve_left = min(hand.reserve_left, round(time_left(table)))
+    if refill:
+        hand.reserve_left = min(hand.reserve_left + game.refill_seconds, game.reserve_seconds)
+
+
+def settle(table: Table) -> None:
+    """Bring a running deadline up to date with outages and with the player's vacation."""
+    game = table.game
+    if not game.clock_since:
+        return
+    credit(game, selectors.outages_after(game.clock_since, table.now))
+    vacation = _current_breaks(table).vacation
+    if vacation and vacation != Breaks.from_json(game.turn_breaks).vacation:
+        changed_at = max(vacation.start, game.clock_since)
+        left = _left_at(game, changed_at)
+        _take_vacation(table)
+        if left:
+            _run(game, changed_at, left)
+
+
+def credit(game: Game, outages: Iterable[Span]) -> None:
+    if game.clock_since and game.deadline:
+        breaks = Breaks.from_json(game.turn_breaks)
+        game.clock_since, game.deadline = give_back(
+            game.clock_since, game.deadline, outages, breaks
+        )
+
+
+def _run(game: Game, since: datetime, seconds: float) -> None:
+    game.deadline = advance(since, seconds, Breaks.from_json(game.turn_breaks))
+    game.clock_since, game.time_left = since, None
+
+
+def _hold(game: Game, seconds: float | None) -> None:
+    game.deadline, game.clock_since, game.time_left = None, None, seconds
+
+
+def _left_at(game: Game, moment: datetime) -> float:
+    if game.deadline is None:
+        return game.time_left or 0
+    return running_time(moment, game.deadline, Breaks.from_json(game.turn_breaks))
+
+
+def _current_breaks(table: Table) -> Breaks:
+    player_id = table.on_turn.player_id
+    if table.game.breaks and player_id:
+        return Breaks.from_json(table.people[player_id].breaks)
+    return Breaks()
+
+
+def _take_vacation(table: Table) -> None:
+    """A vacation counts at once, while quiet hours stay as they were when the turn began."""
+    if vacation := _current_breaks(table).vacation:
+        breaks = replace(Breaks.from_json(table.game.turn_breaks), vacation=vacation)
+        table.game.turn_breaks = breaks.to_json()

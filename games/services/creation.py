@@ -1,0 +1,129 @@
+"""Opening a game, from options or as a rematch."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from games import selectors
+from games.engine.shuffle import SEED_BYTES
+from games.models import Game, IdempotencyKey, Status
+from games.policy.clock import SLOW_TURN_SECONDS
+from games.services import lobby, seating
+from games.services.writer import locked, locked_for, seat_of
+from games.table import Table
+from players.models import Player
+from players.services import account
+from super5_service.problems import Problem, invalid
+
+KEYS_LAST = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Options:
+    """The columns of a game that its creator chooses."""
+
+    players: int
+    mode: str = "standard"
+    lives: int = 5
+    hand_size: int = 10
+    name: str = ""
+    visibility: str = "private"
+    turn_seconds: int = 86400
+    max_misses: int = 3
+    reserve_seconds: int = 0
+    refill_seconds: int = 0
+    breaks: bool = True
+
+
+@transaction.atomic
+def create_game(
+    creator_id: UUID,
+    options: Options,
+    invite: Sequence[str] = (),
+    bots: Sequence[str] = (),
+    key: str | None = None,
+) -> Table:
+    creator = account(creator_id, lock=True)  # so that copies of one request take turns
+    request = repr((options, [name.lower() for name in invite], list(bots)))
+    fingerprint = hashlib.sha256(request.encode()).hexdigest()
+    if key and (earlier := _made_before(creator, key, fingerprint)):
+        return selectors.visible_table(earlier, creator_id)
+    table = _open(creator, options, _guests(creator, invite), bots)
+    if key:
+        values = {"fingerprint": fingerprint, "game_id": table.game.id, "created_at": table.now}
+        IdempotencyKey.objects.update_or_create(player=creator, key=key, defaults=values)
+    return table
+
+
+def rematch(game_id: UUID, player_id: UUID) -> tuple[Table, bool]:
+    """The new game, and whether this call opened it."""
+    with locked_for(game_id, player_id) as old:
+        seat_of(old, player_id)
+        if not old.game.over:
+            raise Problem("game_not_over", "A rematch can be asked for once the game is over.")
+        if old.game.rematch_id:
+            with locked(old.game.rematch_id) as new:
+                if new.game.version or not new.game.over:  # one that was called off is replaced
+                    lobby.take_seat(new, player_id)
+                    return new, False
+        options = {name: getattr(old.game, name) for name in Options.__dataclass_fields__}
+        others = Player.objects.in_bulk(old.people.keys() - {player_id})
+        guests = [others[hand.player_id] for hand in old.hands if hand.player_id in others]
+        bots = [hand.bot for hand in old.hands if hand.bot]
+        new = _open(account(player_id), Options(**options), guests, bots)
+        old.game.rematch_id = new.game.id
+    return new, True
+
+
+def new_seed() -> bytes:
+    return secrets.token_bytes(SEED_BYTES)
+
+
+def _open(creator: Player, options: Options, guests: list[Player], bots: Sequence[str]) -> Table:
+    if Game.objects.filter(creator=creator, status=Status.OPEN).count() >= settings.MAX_OPEN_GAMES:
+        limit = settings.MAX_OPEN_GAMES
+        raise Problem("quota_exceeded", f"You may have {limit} games waiting for players.")
+    slow = options.turn_seconds >= SLOW_TURN_SECONDS
+    now = timezone.now()
+    game = Game.objects.create(
+        **vars(options),
+        creator=creator,
+        seed=new_seed(),
+        join_code=secrets.token_hex(8) if options.visibility == "private" else "",
+        created_at=now,
+        expires_at=now + (timedelta(days=14) if slow else timedelta(minutes=30)),
+    )
+    with locked(game.id) as table:
+        seating.sit(table, creator)
+        for guest in guests:
+            seating.invite(table, guest)
+        for level in bots:
+            seating.seat_bot(table, level)
+    return table
+
+
+def _made_before(creator: Player, key: str, fingerprint: str) -> UUID | None:
+    recent = IdempotencyKey.objects.filter(created_at__gt=timezone.now() - KEYS_LAST)
+    earlier = recent.filter(player=creator, key=key).first()
+    if earlier and earlier.fingerprint != fingerprint:
+        raise Problem("idempotency_conflict", "This Idempotency-Key came with another body before.")
+    return earlier.game_id if earlier else None
+
+
+def _guests(creator: Player, usernames: Sequence[str]) -> list[Player]:
+    guests: list[Player] = []
+    for index, username in enumerate(usernames):
+        guest = Player.objects.named(username).first()
+        if guest is None:
+            raise invalid(f"invite.{index}", f"There is no player called {username}.")
+        if guest == creator or guest in guests:
+            raise invalid(f"invite.{index}", f"{guest.username} already has a seat in this game.")
+        guests.append(guest)
+    return guests

@@ -1,0 +1,54 @@
+"""Heartbeats of the web servers and the sweep. A gap in either is recorded as an outage."""
+
+import logging
+import threading
+
+from django.db import Error, connection, transaction
+from django.utils import timezone
+
+from games.models import Heartbeat, Outage
+
+WEB_SECONDS = 0.4
+
+log = logging.getLogger("super5.heartbeat")
+
+
+def beat(role: str) -> None:
+    now = timezone.now()
+    recent = Heartbeat.objects.filter(role=role, at__range=(now - Heartbeat.STALE_AFTER, now))
+    if not recent.update(at=now):
+        _beat_after_silence(role)
+
+
+@transaction.atomic
+def _beat_after_silence(role: str) -> None:
+    now = timezone.now()
+    last, _ = Heartbeat.objects.select_for_update().get_or_create(role=role, defaults={"at": now})
+    if now - last.at > Heartbeat.STALE_AFTER:
+        Outage.objects.create(role=role, started_at=last.at, ended_at=now)
+        seconds = (now - last.at).total_seconds()
+        log.warning("An outage has ended.", extra={"fields": {"role": role, "seconds": seconds}})
+    if now > last.at:
+        last.at = now
+        last.save()
+
+
+class WebHeartbeat(threading.Thread):
+    """With a thread and a connection of its own, a busy server does not pass for a dead one."""
+
+    def __init__(self) -> None:
+        super().__init__(name="heartbeat", daemon=True)
+        self._stopping = threading.Event()
+
+    def run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                beat(Heartbeat.WEB)
+            except Error:
+                connection.close()
+            self._stopping.wait(WEB_SECONDS)
+        connection.close()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.join(timeout=1)

@@ -1,0 +1,63 @@
+"""Joining, leaving and starting an open game. Each may be repeated to no effect."""
+
+import secrets
+from uuid import UUID
+
+from games.models import Status
+from games.selectors import no_such_game
+from games.services import seating
+from games.services.writer import locked, locked_for
+from games.table import Table
+from players.services import account
+from super5_service.problems import Problem
+
+
+def join(game_id: UUID, player_id: UUID, code: str | None = None) -> Table:
+    with locked(game_id) as table:
+        given = (code or "").lower().encode()
+        knows_code = secrets.compare_digest(given, table.game.join_code.encode())
+        if not table.visible_to(player_id) and not knows_code:
+            raise no_such_game()
+        take_seat(table, player_id)
+    return table
+
+
+def take_seat(table: Table, player_id: UUID) -> None:
+    if table.hand_of(player_id):
+        return
+    _require_open(table)
+    free = table.game.players - len(table.hands) - len(table.invited)
+    if not free and player_id not in table.invited:
+        raise Problem("game_full", "The seats that are left are held for invited players.")
+    seating.sit(table, account(player_id))
+
+
+def leave(game_id: UUID, player_id: UUID) -> None:
+    with locked_for(game_id, player_id) as table:
+        give_up_seat(table, player_id)
+
+
+def give_up_seat(table: Table, player_id: UUID) -> None:
+    seating.withdraw_invitation(table, player_id)
+    if hand := table.hand_of(player_id):
+        _require_open(table)
+        seating.stand_up(table, hand)
+        if table.game.creator_id == player_id:
+            seating.call_off(table, "cancelled")
+
+
+def start(game_id: UUID, player_id: UUID) -> Table:
+    with locked_for(game_id, player_id) as table:
+        if table.game.creator_id != player_id:
+            raise Problem("not_creator", "Only the game's creator may start it.")
+        if not table.game.version:
+            _require_open(table)
+            if len(table.hands) < 2:
+                raise Problem("too_few_players", "A game needs two or more seated players.")
+            seating.start(table)
+    return table
+
+
+def _require_open(table: Table) -> None:
+    if table.game.status != Status.OPEN:
+        raise Problem("game_not_open", f"The game is {table.game.status}.")

@@ -1,0 +1,82 @@
+"""Seats and invitations of a locked, open table."""
+
+from uuid import UUID
+
+from games.models import Hand, Invitation
+from games.policy.clock import Breaks, Span
+from games.services import turns
+from games.table import Person, Table
+from players.models import Player
+
+
+def sit(table: Table, player: Player) -> None:
+    withdraw_invitation(table, player.id)
+    table.people[player.id] = Person(player.username, _breaks(player).to_json())
+    _add_hand(table, player_id=player.id)
+
+
+def seat_bot(table: Table, level: str) -> None:
+    _add_hand(table, bot=level)
+
+
+def stand_up(table: Table, hand: Hand) -> None:
+    table.hands.remove(hand)
+    if hand.player_id:
+        del table.people[hand.player_id]
+    hand.delete()
+    for seat, other in enumerate(table.hands):
+        other.seat = seat
+    table.lobby_changed = True
+
+
+def invite(table: Table, player: Player) -> None:
+    Invitation.objects.create(game_id=table.game.id, player=player)
+    table.invited[player.id] = player.username
+    table.lobby_changed = True
+
+
+def withdraw_invitation(table: Table, player_id: UUID) -> None:
+    if table.invited.pop(player_id, None):
+        Invitation.objects.filter(game=table.game.id, player=player_id).delete()
+        table.lobby_changed = True
+
+
+def start(table: Table) -> None:
+    _withdraw_all(table)
+    turns.start(table)
+
+
+def call_off(table: Table, reason: str) -> None:
+    _withdraw_all(table)
+    turns.abort(table, reason, "system")
+
+
+def _withdraw_all(table: Table) -> None:
+    for player_id in list(table.invited):
+        withdraw_invitation(table, player_id)
+
+
+def _add_hand(table: Table, player_id: UUID | None = None, bot: str = "") -> None:
+    """The game starts when the last seat is taken."""
+    game = table.game
+    table.add_hand(
+        Hand.objects.create(
+            game_id=game.id,
+            seat=len(table.hands),
+            player_id=player_id,
+            bot=bot,
+            lives=game.lives,
+            reserve_left=game.reserve_seconds,
+        )
+    )
+    if len(table.hands) == game.players:
+        start(table)
+
+
+def _breaks(player: Player) -> Breaks:
+    quiet = vacation = None
+    if player.quiet_from is not None and player.quiet_to is not None:
+        quiet = (player.quiet_from, player.quiet_to)
+    if player.vacation_from and player.vacation_until:
+        vacation = Span(player.vacation_from, player.vacation_until)
+    return Breaks(player.time_zone, quiet, vacation)

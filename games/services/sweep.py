@@ -1,0 +1,44 @@
+"""The sweep: all that falls due with time. Any number may run at once."""
+
+from datetime import datetime
+
+from django.utils import timezone
+
+from games import selectors
+from games.models import Heartbeat, Status
+from games.notify.hints import hint
+from games.services import clocks, heartbeat, seating
+from games.services.batches import each_game, workable
+from games.services.timeouts import time_out
+from games.table import Table
+
+# Each part stops after this long and asks for another sweep, so a busy sweep keeps its heartbeat.
+PART_SECONDS = 0.5
+
+
+def sweep() -> None:
+    heartbeat.beat(Heartbeat.SWEEP)
+    # Only what fell due while the web was known to be up: nobody could have acted on the rest.
+    if horizon := selectors.heartbeats().get(Heartbeat.WEB):
+        horizon = min(horizon, timezone.now())
+        if any([_apply_timeouts(horizon), _expire_open_games(horizon)]):
+            hint("sweep")
+
+
+def _apply_timeouts(horizon: datetime) -> bool:
+    def act(table: Table) -> None:
+        clocks.settle(table)
+        if table.game.deadline and table.game.deadline <= horizon:
+            time_out(table)
+
+    due = workable().filter(deadline__lte=horizon).order_by("deadline")
+    return each_game(due, act, PART_SECONDS)
+
+
+def _expire_open_games(horizon: datetime) -> bool:
+    def act(table: Table) -> None:
+        if table.game.status == Status.OPEN:
+            seating.call_off(table, "expired")
+
+    due = workable().filter(expires_at__lte=horizon).order_by("expires_at")
+    return each_game(due, act, PART_SECONDS)

@@ -1,0 +1,62 @@
+"""The one way to change a game: lock it, change the table, and save it in the same transaction."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import transaction
+
+from games import store
+from games.models import Hand
+from games.notify.hints import hint
+from games.present import games as present
+from games.selectors import no_such_game
+from games.services import turns
+from games.table import Table
+from super5_service.problems import Problem
+
+
+class Busy(Exception):
+    """Someone else has the game's lock."""
+
+
+@contextmanager
+def locked(game_id: UUID, *, wait: bool = True) -> Iterator[Table]:
+    """If the block changes the table, bots and orders reply, the clock is set and all is saved."""
+    with transaction.atomic():
+        table = store.lock(game_id, wait=wait)
+        if table is None:
+            raise no_such_game() if wait else Busy()
+        yield table
+        if table.changed:
+            turns.carry_on(table)
+            store.save(table)
+            transaction.on_commit(lambda: _announce(table))
+
+
+@contextmanager
+def locked_for(game_id: UUID, player_id: UUID) -> Iterator[Table]:
+    with locked(game_id) as table:
+        if not table.visible_to(player_id):
+            raise no_such_game()
+        yield table
+
+
+def seat_of(table: Table, player_id: UUID) -> Hand:
+    if hand := table.hand_of(player_id):
+        return hand
+    raise Problem("not_seated", "You have no seat in this game.")
+
+
+def conflict(code: str, detail: str, table: Table, hand: Hand) -> Problem:
+    return Problem(code, detail, game=present.view(table, hand))
+
+
+def require_active(table: Table, hand: Hand) -> None:
+    if not table.active:
+        raise conflict("game_not_active", f"The game is {table.game.status}.", table, hand)
+
+
+def _announce(table: Table) -> None:
+    if table.game.automatic and not table.game.paused:
+        hint("play_automatic")

@@ -1,0 +1,136 @@
+"""Loading a table and saving what changed. A move's SQL is all here, built from the models."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+from uuid import UUID
+
+import orjson
+from django.db.models import Model
+from django.utils import timezone
+
+from games.models import Game, Hand, Move
+from games.table import Person, Table
+from super5_service import sql
+
+M = TypeVar("M", bound=Model)
+
+# A change to one of these changes what a spectator sees. All else that they see comes with a move.
+_SHOWN = {
+    *("version", "status", "paused", "automatic", "deadline", "notes", "rematch_id", "creator_id"),
+    *("player_id", "misses", "reserve_left"),
+}
+
+
+def _columns(model: type[Model], *without: str) -> list[str]:
+    return [f.attname for f in model._meta.concrete_fields if f.attname not in without]
+
+
+def _listed(columns: Sequence[str], prefix: str = "") -> str:
+    return ", ".join(f'{prefix}"{column}"' for column in columns)
+
+
+_GAME, _HAND, _MOVE = _columns(Game), _columns(Hand), _columns(Move, "id")
+_GAME_SET, _HAND_SET = _listed(_columns(Game, "id")), _listed(_columns(Hand, "id", "game_id"))
+
+_BREAKS = """
+    CASE WHEN p.quiet_from IS NOT NULL OR p.vacation_from IS NOT NULL THEN json_build_object(
+        'time_zone', p.time_zone,
+        'quiet', CASE WHEN p.quiet_from IS NOT NULL THEN ARRAY[p.quiet_from, p.quiet_to] END,
+        'vacation',
+        CASE WHEN p.vacation_from IS NOT NULL THEN ARRAY[p.vacation_from, p.vacation_until] END
+    ) END
+"""
+_READ = f"""
+    SELECT {_listed(_GAME, "g.")},
+        (SELECT json_agg(json_build_array({_listed(_HAND, "h.")}, p.username, {_BREAKS})
+                         ORDER BY h.seat)::text
+         FROM games_hand h LEFT JOIN players_player p ON p.id = h.player_id
+         WHERE h.game_id = g.id),
+        CASE WHEN g.status = 'open' THEN (
+            SELECT json_object_agg(p.id, p.username ORDER BY i.id)::text
+            FROM games_invitation i JOIN players_player p ON p.id = i.player_id
+            WHERE i.game_id = g.id
+        ) END,
+        (SELECT username FROM players_player WHERE id = g.creator_id)
+    FROM games_game g
+"""
+READ_ONE = f"{_READ} WHERE g.id = %s"
+READ_MANY = f"{_READ} WHERE g.id = ANY(%s)"
+LOCK = "SELECT true FROM games_game WHERE id = %s FOR NO KEY UPDATE"
+
+# Changes travel as JSON. `json_populate_record` lays them over the row as it stands.
+SAVE = f"""
+    WITH hands AS (
+        UPDATE games_hand h
+        SET ({_HAND_SET}) = (
+            SELECT {_HAND_SET} FROM json_populate_record(h, %(hands)s::json -> h.id::text)
+        )
+        WHERE h.game_id = %(id)s AND %(hands)s::json -> h.id::text IS NOT NULL
+    ), moves AS (
+        INSERT INTO games_move ({_listed(_MOVE)})
+        SELECT {_listed(_MOVE)} FROM json_populate_recordset(NULL::games_move, %(moves)s::json)
+    )
+    UPDATE games_game g
+    SET ({_GAME_SET}) = (SELECT {_GAME_SET} FROM json_populate_record(g, %(game)s::json))
+    WHERE g.id = %(id)s RETURNING true
+"""
+
+
+def read(game_id: UUID) -> Table | None:
+    return next(map(_table, sql.rows(READ_ONE, [game_id])), None)
+
+
+def read_many(game_ids: Sequence[UUID]) -> list[Table]:
+    tables = {table.game.id: table for table in map(_table, sql.rows(READ_MANY, [list(game_ids)]))}
+    return [tables[game_id] for game_id in game_ids]
+
+
+def lock(game_id: UUID, *, wait: bool = True) -> Table | None:
+    """None if there is no such game or, without `wait`, if someone else has it.
+
+    Reading is a second statement, because one that waited for a lock sees the old hands.
+    """
+    return read(game_id) if sql.rows(LOCK if wait else f"{LOCK} SKIP LOCKED", [game_id]) else None
+
+
+def save(table: Table) -> None:
+    """Write what changed in a locked table, and raise the revision of each view that changed."""
+    game, hands = table.game, {}
+    changes = table.changes(game)
+    shown = table.lobby_changed or not _SHOWN.isdisjoint(changes)
+    for hand in table.hands:
+        if changed := table.changes(hand):
+            if "orders" in changed:
+                changed["revision"] = hand.revision = hand.revision + 1
+            shown = shown or not _SHOWN.isdisjoint(changed)
+            hands[str(hand.pk)] = changed
+    if shown:
+        changes["revision"] = game.revision = game.revision + 1
+    moves = [{column: getattr(move, column) for column in _MOVE} for move in table.new_moves]
+    parts = {"game": changes, "hands": hands, "moves": moves}
+    sql.rows(SAVE, {"id": game.id, **{name: _json(part) for name, part in parts.items()}})
+
+
+def _table(row: tuple[Any, ...]) -> Table:
+    *columns, seats, invited, creator = row
+    game = _instance(Game, _GAME, columns)
+    game.notes = orjson.loads(game.notes)
+    game.turn_breaks = game.turn_breaks and orjson.loads(game.turn_breaks)
+    hands, people = [], {}
+    for *columns, username, breaks in orjson.loads(seats or "[]"):
+        hand = _instance(Hand, _HAND, columns)
+        hand.game_id = game.id
+        if username:
+            hand.player_id = player_id = UUID(str(hand.player_id))
+            people[player_id] = Person(username, breaks)
+        hands.append(hand)
+    invitations = {UUID(key): name for key, name in orjson.loads(invited or "{}").items()}
+    return Table(game, hands, people, invitations, creator, timezone.now())
+
+
+def _instance(model: type[M], columns: Sequence[str], values: Sequence[Any]) -> M:
+    return model.from_db("default", columns, values)
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()

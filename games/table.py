@@ -1,0 +1,102 @@
+"""A game with its seats, as read in one snapshot, and the changes that are waiting to be saved."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import Model
+
+from games.engine import State
+from games.engine.state import Exit
+from games.models import Game, Hand, Move, Status
+
+
+class Person(NamedTuple):
+    username: str
+    breaks: dict[str, Any] | None  # as `policy.clock.Breaks` reads them
+
+
+@dataclass
+class Table:
+    game: Game
+    hands: list[Hand]  # by seat
+    people: dict[UUID, Person]  # those seated
+    invited: dict[UUID, str]
+    creator: str | None
+    now: datetime
+    new_moves: list[Move] = field(default_factory=list)
+    lobby_changed: bool = False  # seats or invitations came or went
+
+    def __post_init__(self) -> None:
+        self._as_read = {id(row): (row, vars(row).copy()) for row in (self.game, *self.hands)}
+
+    def changes(self, row: Model) -> dict[str, Any]:
+        """The columns of the game or a hand that were assigned another value since it was read."""
+        _, before = self._as_read[id(row)]
+        now = vars(row)
+        return {} if now == before else {key: now[key] for key in before if now[key] != before[key]}
+
+    def add_hand(self, hand: Hand) -> None:
+        self.hands.append(hand)
+        self._as_read[id(hand)] = (hand, vars(hand).copy())
+        self.lobby_changed = True
+
+    @property
+    def changed(self) -> bool:
+        rows = (self.game, *self.hands)
+        return bool(self.new_moves) or self.lobby_changed or any(map(self.changes, rows))
+
+    @property
+    def active(self) -> bool:
+        return self.game.status == Status.ACTIVE
+
+    @property
+    def on_turn(self) -> Hand:
+        assert self.game.turn_seat is not None
+        return self.hands[self.game.turn_seat]
+
+    def hand_of(self, player_id: UUID | None) -> Hand | None:
+        return next(
+            (hand for hand in self.hands if player_id and hand.player_id == player_id), None
+        )
+
+    def name_of(self, hand: Hand) -> str | None:
+        return self.people[hand.player_id].username if hand.player_id else None
+
+    def visible_to(self, player_id: UUID | None) -> bool:
+        insider = player_id in self.people or player_id in self.invited
+        return insider or self.game.visibility == "public"
+
+    @cached_property
+    def state(self) -> State:
+        game, hands = self.game, self.hands
+        return State(
+            rules=game.rules,
+            seed=bytes(game.seed),
+            shuffles=game.shuffles,
+            round=game.round,
+            dealer=game.dealer,
+            clockwise=game.clockwise,
+            total=game.total,
+            turn=game.turn_seat,
+            lives=tuple(hand.lives for hand in hands),
+            exits=tuple(Exit(h.exit_wave, h.exit_reason) if h.exit_wave else None for h in hands),
+            hands=tuple(tuple(hand.cards) for hand in hands),
+            pile=tuple(game.pile),
+            discards=tuple(game.discards),
+            set_aside=tuple(game.set_aside),
+            pile_renewed=game.pile_renewed,
+        )
+
+    def adopt(self, state: State) -> None:
+        """Make the rows say what the engine says."""
+        self.state, game = state, self.game
+        game.shuffles, game.round, game.dealer = state.shuffles, state.round, state.dealer
+        game.clockwise, game.total, game.turn_seat = state.clockwise, state.total, state.turn
+        game.pile, game.pile_renewed = list(state.pile), state.pile_renewed
+        game.discards, game.set_aside = list(state.discards), list(state.set_aside)
+        for seat, hand in enumerate(self.hands):
+            hand.cards, hand.lives = list(state.hands[seat]), state.lives[seat]
+            hand.exit_wave, hand.exit_reason = state.exits[seat] or (0, "")

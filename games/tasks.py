@@ -1,0 +1,30 @@
+"""Celery's doors. No task takes arguments or returns anything: see `super5_service.celery`."""
+
+import logging
+from collections.abc import Callable
+
+from django.db import InterfaceError, OperationalError
+
+from games.services.automatic import play_automatic
+from games.services.sweep import sweep
+from games.services.tidy import tidy
+from super5_service.celery import app
+
+log = logging.getLogger("super5.tasks")
+
+
+def _register(work: Callable[[], None]) -> None:
+    @app.task(name=work.__name__)
+    def task() -> None:
+        try:
+            work()
+        except (OperationalError, InterfaceError) as error:
+            log.warning(
+                "%s: the database did not answer (%s).", work.__name__, type(error).__name__
+            )
+        except Exception:  # Celery's own report would quote the message, which may hold a row
+            log.exception("%s failed.", work.__name__)
+
+
+for _work in (sweep, play_automatic, tidy):
+    _register(_work)

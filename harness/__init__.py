@@ -1,0 +1,1 @@
+"""The service as real processes on loopback, for the tests and the benchmarks. Not shipped."""

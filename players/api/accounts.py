@@ -1,0 +1,44 @@
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from players import present, services
+from players.api import bodies
+from super5_service import ratelimit
+from super5_service.addresses import client_address
+from super5_service.api.endpoint import ApiView, endpoint
+from super5_service.api.responses import json_response
+
+
+class Players(ApiView):
+    @endpoint(
+        "register",
+        public=True,
+        body=bodies.Registration,
+        returns={201: present.Registered},
+        errors=["username_taken"],
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Register, and get a first token."""
+        ratelimit.spend("register", client_address(request))
+        player, secret = services.register(**self.body)
+        return json_response(present.Registered(player=present.account(player), token=secret), 201)
+
+
+class Me(ApiView):
+    """`games` routes this, having added the deletion, which needs games."""
+
+    @endpoint("getAccount", returns={200: present.Account})
+    def get(self, request: Request) -> HttpResponse:
+        """Read your account."""
+        player = services.account(self.caller.id)
+        return json_response(present.account(player, with_email=self.caller.may("account")))
+
+    @endpoint(
+        "updateAccount", scope="account", body=bodies.AccountChange, returns={200: present.Account}
+    )
+    def patch(self, request: Request) -> HttpResponse:
+        """Change your account.
+
+        A new time zone or quiet hours are in force from your next turn in each game.
+        """
+        return json_response(present.account(services.update_account(self.caller.id, self.body)))

@@ -1,0 +1,94 @@
+"""What the account routes take."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django.utils import timezone
+from rest_framework import serializers
+
+from players.models import USERNAME_PATTERN, USERNAME_RULE
+from super5_service.api.caller import SCOPES
+from super5_service.api.fields import Line, Moment, Strict, Word
+
+MAX_QUIET_HOURS = 12
+
+
+def password_field(min_length: int | None = None) -> serializers.CharField:
+    return serializers.CharField(min_length=min_length, max_length=1024, trim_whitespace=False)
+
+
+def email_field() -> serializers.EmailField:
+    return serializers.EmailField(required=False, allow_blank=True, allow_null=True, max_length=254)
+
+
+def in_the_future(moment: datetime) -> None:
+    if moment <= timezone.now():
+        raise serializers.ValidationError("Must be in the future.")
+
+
+class Registration(Strict):
+    username = serializers.RegexField(
+        f"^{USERNAME_PATTERN}$", error_messages={"invalid": USERNAME_RULE}
+    )
+    password = password_field(min_length=8)
+    email = email_field()
+
+    def validate_email(self, email: str | None) -> str:
+        return email or ""
+
+
+class TokenRequest(Strict):
+    username = serializers.CharField(max_length=100)
+    password = password_field()
+    name = Line(required=False, allow_blank=True, max_length=100)
+    scopes = serializers.ListField(child=Word(SCOPES), required=False, min_length=1)
+    expires_at = Moment(required=False, allow_null=True, validators=[in_the_future])
+
+    def validate_scopes(self, scopes: list[str]) -> list[str]:
+        return list(dict.fromkeys(scopes))
+
+
+class PasswordCheck(Strict):
+    password = password_field()
+
+
+class QuietHoursChange(Strict):
+    """Local times between which your clock stops, at most 12 hours apart."""
+
+    def get_fields(self) -> dict[str, Any]:
+        return {name: serializers.TimeField(input_formats=["%H:%M"]) for name in ("from", "to")}
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        start, end = (attrs[name].hour * 60 + attrs[name].minute for name in ("from", "to"))
+        if not 0 < (end - start) % (24 * 60) <= MAX_QUIET_HOURS * 60:
+            raise serializers.ValidationError(
+                f"Quiet hours last from a minute to {MAX_QUIET_HOURS} hours. Send null for none."
+            )
+        return attrs
+
+
+class AccountChange(Strict):
+    email = email_field()
+    time_zone = serializers.CharField(required=False, help_text="Such as Europe/Amsterdam.")
+    quiet_hours = QuietHoursChange(required=False, allow_null=True)
+
+    def validate_email(self, email: str | None) -> str:
+        return email or ""
+
+    def validate_time_zone(self, name: str) -> str:
+        if name.lower() not in _time_zones():
+            raise serializers.ValidationError("Not an IANA time zone, such as Europe/Amsterdam.")
+        return _time_zones()[name.lower()]
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "quiet_hours" in attrs:
+            hours = attrs.pop("quiet_hours") or {}
+            attrs |= {"quiet_from": hours.get("from"), "quiet_to": hours.get("to")}
+        return attrs
+
+
+@cache
+def _time_zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones() - {"localtime"}}

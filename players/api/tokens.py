@@ -1,0 +1,51 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from players import present, services
+from players.api import bodies
+from players.models import Token
+from super5_service.addresses import client_address
+from super5_service.api.endpoint import ApiView, endpoint
+from super5_service.api.pages import PageQuery, paginate
+from super5_service.api.responses import json_response, no_content
+from super5_service.api.shapes import Page
+
+
+class TokenPage(Page[present.TokenInfo]):
+    pass
+
+
+class Tokens(ApiView):
+    @endpoint(
+        "createToken",
+        public=True,
+        body=bodies.TokenRequest,
+        returns={201: present.IssuedToken},
+        errors=["bad_credentials"],
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Sign in: trade a password for a token.
+
+        The scope `read` covers games and the feed, `play` adds writes to games, orders and
+        webhooks, and `account`, the default, covers everything.
+        """
+        username, password = self.body.pop("username"), self.body.pop("password")
+        player = services.check_password(username, password, client_address(request))
+        token, secret = services.issue_token(player, **self.body)
+        return json_response(present.IssuedToken(**present.token(token), token=secret), 201)
+
+    @endpoint("listTokens", scope="account", query=PageQuery, returns={200: TokenPage})
+    def get(self, request: Request) -> HttpResponse:
+        """List your tokens, without their secrets."""
+        tokens, more = paginate(request, self.query, Token.objects.filter(player=self.caller.id))
+        return json_response(TokenPage(results=list(map(present.token, tokens)), next=more))
+
+
+class OneToken(ApiView):
+    @endpoint("revokeToken", scope="account", returns={204: None})
+    def delete(self, request: Request, id: UUID) -> HttpResponse:
+        """Revoke a token."""
+        services.revoke_token(self.caller.id, id)
+        return no_content()

@@ -1,0 +1,75 @@
+import uuid
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.models import PermissionsMixin
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Upper
+from django.utils import timezone
+
+USERNAME_PATTERN = r"[A-Za-z0-9_-]{3,30}"
+USERNAME_RULE = "A username is 3 to 30 ASCII letters, digits, _ and -."
+
+
+class PlayerManager(BaseUserManager["Player"]):
+    def named(self, username: str | None) -> "models.QuerySet[Player]":
+        """Usernames ignore letter case and outer spaces."""
+        name = (username or "").strip()
+        possible = name.isascii() and name.isprintable()
+        return self.filter(username__iexact=name) if possible else self.none()
+
+    def get_by_natural_key(self, username: str | None) -> "Player":
+        return self.named(username).get()
+
+    def create_user(self, username: str, password: str | None, **fields: object) -> "Player":
+        player = self.model(username=username, **fields)
+        player.set_password(password)
+        player.save(force_insert=True)
+        return player
+
+    def create_superuser(self, username: str, password: str | None, email: str = "") -> "Player":
+        return self.create_user(username, password, email=email, is_staff=True, is_superuser=True)
+
+
+class Player(AbstractBaseUser, PermissionsMixin):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    username = models.CharField(
+        max_length=30,
+        unique=True,
+        validators=[RegexValidator(rf"\A{USERNAME_PATTERN}\Z", USERNAME_RULE)],
+    )
+    email = models.EmailField(blank=True)
+    is_active = models.BooleanField("active", default=True, help_text="Off while suspended.")
+    is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    time_zone = models.CharField(max_length=64, default="UTC")
+    quiet_from = models.TimeField(null=True, blank=True)
+    quiet_to = models.TimeField(null=True, blank=True)
+    # The latest stretch of vacation, and the seconds that earlier ones used in each year.
+    vacation_from = models.DateTimeField(null=True, blank=True)
+    vacation_until = models.DateTimeField(null=True, blank=True)
+    vacation_used = models.JSONField(default=dict, blank=True)
+
+    objects = PlayerManager()
+
+    USERNAME_FIELD = "username"
+    EMAIL_FIELD = "email"
+    REQUIRED_FIELDS = []
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Upper("username"), name="username_in_any_case")]
+
+
+class Token(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True, editable=False)  # SHA-256, in hex
+    name = models.CharField(max_length=100, blank=True)
+    scopes = ArrayField(models.CharField(max_length=16))
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name or "Unnamed token"

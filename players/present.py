@@ -1,0 +1,69 @@
+"""How accounts and tokens are shown."""
+
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from django.utils import timezone
+from typing_extensions import TypedDict
+
+from players.models import Player, Token
+from super5_service.api.caller import SCOPES
+from super5_service.api.shapes import Growing
+
+QuietHours = TypedDict("QuietHours", {"from": str, "to": str})
+
+
+class Account(TypedDict):
+    id: UUID
+    username: str
+    email: str | None
+    """Shown only to a token with the `account` scope."""
+    time_zone: str
+    quiet_hours: QuietHours | None
+    vacation_until: datetime | None
+    created_at: datetime
+
+
+class Registered(TypedDict):
+    player: Account
+    token: str
+
+
+class TokenInfo(TypedDict):
+    id: UUID
+    name: str
+    scopes: list[Annotated[str, Growing(SCOPES)]]
+    created_at: datetime
+    expires_at: datetime | None
+
+
+class IssuedToken(TokenInfo):
+    token: str
+    """The secret. It is shown this once."""
+
+
+def account(player: Player, *, with_email: bool = True) -> Account:
+    quiet: QuietHours | None = None
+    if player.quiet_from is not None and player.quiet_to is not None:
+        quiet = {"from": f"{player.quiet_from:%H:%M}", "to": f"{player.quiet_to:%H:%M}"}
+    away = player.vacation_until and player.vacation_until > timezone.now()
+    return {
+        "id": player.id,
+        "username": player.username,
+        "email": player.email if player.email and with_email else None,
+        "time_zone": player.time_zone,
+        "quiet_hours": quiet,
+        "vacation_until": player.vacation_until if away else None,
+        "created_at": player.created_at,
+    }
+
+
+def token(token: Token) -> TokenInfo:
+    return {
+        "id": token.id,
+        "name": token.name,
+        "scopes": token.scopes,
+        "created_at": token.created_at,
+        "expires_at": token.expires_at,
+    }

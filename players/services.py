@@ -1,0 +1,78 @@
+"""Writes to accounts and tokens."""
+
+import secrets
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+
+from players.authentication import digest, suspended
+from players.models import Player, Token
+from super5_service import ratelimit
+from super5_service.problems import Problem
+
+
+def account(player_id: UUID, *, lock: bool = False) -> Player:
+    players = Player.objects.select_for_update(no_key=True) if lock else Player.objects.all()
+    try:
+        return players.get(pk=player_id)
+    except Player.DoesNotExist:
+        raise Problem("not_authenticated", "The account has been deleted.") from None
+
+
+def register(username: str, password: str, email: str = "") -> tuple[Player, str]:
+    try:
+        with transaction.atomic():
+            player = Player.objects.create_user(username, password, email=email)
+            return player, issue_token(player)[1]
+    except IntegrityError:
+        raise Problem("username_taken", f"There is already a player called {username}.") from None
+
+
+def count_guess(username: str, address: str) -> None:
+    """Limits are per address, so a stranger's guesses cannot lock the owner out."""
+    ratelimit.spend("password_address", address)
+    ratelimit.spend("password", f"{address}:{digest(username.strip().lower())}")
+
+
+def check_password(username: str, password: str, address: str) -> Player:
+    count_guess(username, address)
+    player = Player.objects.named(username).first()
+    if player is None:
+        make_password(password)  # an unknown name takes as long as a wrong password
+    if player is None or not player.check_password(password):
+        raise Problem("bad_credentials", "The username or the password is wrong.")
+    if not player.is_active:
+        raise suspended()
+    return player
+
+
+def issue_token(
+    player: Player,
+    name: str = "",
+    scopes: Sequence[str] = ("account",),
+    expires_at: datetime | None = None,
+) -> tuple[Token, str]:
+    """The new token and its secret, which is never stored."""
+    secret = f"s5_{secrets.token_urlsafe(32)}"
+    token = Token.objects.create(
+        player=player, digest=digest(secret), name=name, scopes=list(scopes), expires_at=expires_at
+    )
+    return token, secret
+
+
+def revoke_token(player_id: UUID, token_id: UUID) -> None:
+    if not Token.objects.filter(player=player_id, pk=token_id).delete()[0]:
+        raise Problem("not_found", "You have no such token.")
+
+
+@transaction.atomic
+def update_account(player_id: UUID, changes: dict[str, Any]) -> Player:
+    player = account(player_id, lock=True)
+    for name, value in changes.items():
+        setattr(player, name, value)
+    player.save()
+    return player

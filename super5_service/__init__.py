@@ -1,0 +1,1 @@
+"""What holds the service together: settings, the HTTP plumbing and the `super5` command."""

@@ -1,0 +1,5 @@
+import sys
+
+from super5_service.cli import main
+
+sys.exit(main())

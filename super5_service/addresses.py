@@ -1,0 +1,25 @@
+"""Who is on the other end of a request."""
+
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def client_address(request: HttpRequest) -> str:
+    """The nearest hop that is not a trusted proxy. An IPv6 client counts as its whole /64."""
+    forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+    address = _parse(request.META.get("REMOTE_ADDR", ""))
+    while address and forwarded and any(address in net for net in settings.TRUSTED_PROXIES):
+        address = _parse(forwarded.pop()) or address
+    if isinstance(address, IPv6Address):
+        return str(IPv6Network((int(address), 64), strict=False))
+    return str(address)
+
+
+def _parse(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip())
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address

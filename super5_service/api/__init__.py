@@ -1,0 +1,1 @@
+"""The conventions that every route shares: parsing, errors, lists and the schema."""

@@ -1,0 +1,48 @@
+"""The web process: static files, Django, and the heartbeat that says moves can be taken."""
+
+import os
+
+from django.core.wsgi import get_wsgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "super5_service.settings")
+django_handler = get_wsgi_application()
+
+from django.apps import apps  # noqa: E402
+from django.conf import settings  # noqa: E402
+from django.urls import get_resolver  # noqa: E402
+from servestatic import ServeStaticASGI  # noqa: E402
+
+from games.services.heartbeat import WebHeartbeat  # noqa: E402
+from super5_service import gateway  # noqa: E402
+from super5_service.gateway import Message, Receive, Send  # noqa: E402
+
+
+async def application(scope: Message, receive: Receive, send: Send) -> None:
+    if scope["type"] == "lifespan":
+        await _live(receive, send)
+    elif scope["path"].startswith(settings.STATIC_URL):
+        await _static(scope, receive, send)
+    else:
+        await _django(scope, receive, send)
+
+
+async def _django(scope: Message, receive: Receive, send: Send) -> None:
+    await gateway.serve(django_handler, scope, receive, send)
+
+
+async def _live(receive: Receive, send: Send) -> None:
+    await receive()
+    get_resolver().check()  # imports every view now, not during the first request
+    heartbeat = WebHeartbeat()
+    heartbeat.start()
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    heartbeat.stop()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+# Served straight from each app's folder, so there is no collectstatic step.
+_static = ServeStaticASGI(_django, max_age=0)
+for _app in apps.get_app_configs():
+    if os.path.isdir(_folder := os.path.join(_app.path, "static")):
+        _static.add_files(_folder, prefix=settings.STATIC_URL)

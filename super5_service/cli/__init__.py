@@ -1,0 +1,86 @@
+"""The `super5` command."""
+
+import argparse
+import os
+import sys
+from importlib.metadata import version
+
+from super5_service.local.children import Stopped
+from super5_service.local.datadir import StartError
+
+QUEUE_THREADS = {"clock": 2, "bots": 2, "notices": 2}
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "super5_service.settings")
+    try:
+        return _run(argv)
+    except StartError as error:
+        print(f"super5: {error}", file=sys.stderr)
+        return 1
+    except Stopped:
+        return 0
+
+
+def _run(argv: list[str]) -> int:
+    # Each command imports only what it needs: `verify` and the supervisors never load Django.
+    if argv[:1] == ["manage"]:
+        from super5_service.cli.manage import manage
+
+        return manage(argv[1:])
+    args = _parser().parse_args(argv)
+    if args.command == "verify":
+        from super5_service.cli.verify import verify_file
+
+        return verify_file(args.file)
+    if args.command == "serve":
+        from super5_service.cli.serve import serve
+
+        serve(args.host, args.port, args.workers, args.data_dir)
+    from super5_service.cli import roles
+
+    if args.command == "web":
+        roles.web(args.host, args.port, args.workers)
+    elif args.command == "worker":
+        roles.worker(args.queue)
+    else:
+        roles.beat()
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="super5", description="Run the Super 5 game service.")
+    parser.add_argument("--version", action="version", version=version("super5"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    serve = commands.add_parser("serve", help="run everything, with a private database if needed")
+    web = commands.add_parser("web", help="run the web server alone")
+    for command in (serve, web):
+        command.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        command.add_argument("--port", type=_port, default=8000, help="default: %(default)s")
+        command.add_argument(
+            "--workers",
+            type=_positive,
+            default=min(os.cpu_count() or 1, 2),
+            help="web processes (default: %(default)s)",
+        )
+    serve.add_argument("--data-dir", help="default: SUPER5_DATA_DIR, or ~/.local/share/super5")
+    worker = commands.add_parser("worker", help="run one Celery worker for each queue")
+    worker.add_argument("--queue", choices=QUEUE_THREADS, help="run only this queue's")
+    commands.add_parser("beat", help="run Celery's beat")
+    commands.add_parser("manage", help="run one of Django's commands")
+    verify = commands.add_parser("verify", help="replay a game's record, with no server")
+    verify.add_argument("file", help="the record as JSON, or - for standard input")
+    return parser
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if _positive(text) > 65535:
+        raise argparse.ArgumentTypeError(f"{text} is above 65535")
+    return int(text)

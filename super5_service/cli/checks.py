@@ -1,0 +1,64 @@
+"""What is checked before anything starts, so that a mistake gets a line, not a traceback."""
+
+import ipaddress
+import os
+import socket
+from urllib.parse import urlsplit
+
+from super5_service.local.datadir import StartError
+
+_SCHEMES = {
+    "DATABASE_URL": ("postgres", "postgresql"),
+    "REDIS_URL": ("redis", "rediss", "unix", "redis+socket"),
+    "SUPER5_PUBLIC_URL": ("http", "https"),
+}
+_NETWORKS = ("SUPER5_TRUSTED_PROXIES", "SUPER5_WEBHOOK_ALLOW")
+
+
+def check_environment() -> None:
+    for name, schemes in _SCHEMES.items():
+        if os.environ.get(name) and _scheme(os.environ[name]) not in schemes:
+            starts = " or ".join(f"{scheme}://" for scheme in schemes)
+            raise StartError(f"{name} is not a URL that starts with {starts}.")
+    for name in _NETWORKS:
+        for network in os.environ.get(name, "").replace(",", " ").split():
+            try:
+                ipaddress.ip_network(network, strict=False)
+            except ValueError:
+                raise StartError(f"{name} holds {network!r}, which is not a network.") from None
+
+
+def check_database(url: str) -> None:
+    import psycopg
+
+    try:
+        psycopg.connect(url, connect_timeout=5).close()
+    except psycopg.OperationalError as error:
+        reason = str(error).splitlines()[0]
+        raise StartError(f"Cannot reach the database at DATABASE_URL: {reason}") from error
+    except psycopg.Error as error:  # its message would quote the URL, password and all
+        raise StartError("DATABASE_URL is not a well-formed PostgreSQL URL.") from error
+
+
+def free_address(host: str, port: int) -> str:
+    """`host` as an IP address, if nothing listens on `port` there.
+
+    granian binds with SO_REUSEPORT, so it would quietly share the port with another granian.
+    """
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, _, _, _, address = min(found, key=lambda entry: entry[0])  # IPv4 first
+        socket.create_server(address[:2], family=family).close()
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise StartError(
+            f"Cannot listen on {host} port {port}: {reason}. Choose another with --host or --port."
+        ) from error
+    return str(address[0])
+
+
+def _scheme(url: str) -> str | None:
+    try:
+        return urlsplit(url).scheme
+    except ValueError:
+        return None

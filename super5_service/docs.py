@@ -1,0 +1,34 @@
+"""The OpenAPI document and the pages that explain the API."""
+
+from functools import cache
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+
+from super5_service.api.endpoint import ApiView, endpoint
+from super5_service.api.responses import json_response
+from super5_service.problems import KINDS
+
+
+@cache
+def openapi_document() -> dict[str, Any]:
+    return dict(SchemaGenerator().get_schema(public=True))
+
+
+@extend_schema(exclude=True)
+class Schema(ApiView):
+    @endpoint("getSchema", public=True, returns={200: None})
+    def get(self, request: Request) -> HttpResponse:
+        return json_response(openapi_document())
+
+
+def errors_page(request: HttpRequest) -> HttpResponse:
+    kinds = [
+        {"code": code, "status": status, "title": title, "advice": advice.split("`")}
+        for code, (status, title, advice) in KINDS.items()
+    ]
+    return render(request, "docs/errors.html", {"kinds": kinds})

@@ -1,0 +1,38 @@
+"""What load balancers and operators ask."""
+
+from django.db import Error
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from games import selectors
+from super5_service.api.responses import json_response
+from super5_service.celery import Sender
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    return json_response({"status": "ok"})
+
+
+@require_safe
+def readyz(request: HttpRequest) -> HttpResponse:
+    """200 when moves can be taken, for which only the database is needed."""
+    try:
+        ready, sweep_age = True, selectors.sweep_age()
+    except Error:
+        ready, sweep_age = False, None
+    body = {
+        "status": "ok" if ready else "unavailable",
+        "database": "ok" if ready else "down",
+        "broker": _broker_state(),
+        "sweep_age_seconds": sweep_age,
+    }
+    return json_response(body, 200 if ready else 503)
+
+
+def _broker_state() -> str:
+    try:
+        Sender().ping()
+    except Exception:
+        return "down"
+    return "ok"

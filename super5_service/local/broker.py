@@ -1,0 +1,26 @@
+"""A private Redis if one is installed, and otherwise a folder for Celery's messages."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+from super5_service.local.children import Child, Supervisor
+
+
+def redis_program() -> str | None:
+    return shutil.which("redis-server") or shutil.which("valkey-server")
+
+
+def start_broker(supervisor: Supervisor, data_dir: Path, sockets: Path) -> str:
+    """Returns the value for REDIS_URL, which is empty for the folder."""
+    program = redis_program()
+    if not program:
+        shutil.rmtree(data_dir / "broker", ignore_errors=True)
+        (data_dir / "broker").mkdir()
+        return ""
+    socket = sockets / "redis.sock"
+    flags = ["--port", "0", "--unixsocket", str(socket), "--unixsocketperm", "700", "--save", ""]
+    options = {"stdout": subprocess.DEVNULL, "cwd": sockets}
+    supervisor.start(Child("Redis", [program, *flags], options))
+    supervisor.wait_until(socket.exists, "Redis")
+    return f"unix://{socket}"

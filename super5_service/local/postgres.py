@@ -1,0 +1,144 @@
+"""A private PostgreSQL cluster, reached only through a Unix socket."""
+
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import psutil
+import psycopg
+
+from super5_service.local import postgres_programs
+from super5_service.local.children import Child, Supervisor
+from super5_service.local.datadir import StartError
+
+SETTINGS = {
+    "listen_addresses": "",
+    "timezone": "UTC",
+    "max_connections": "200",
+    "jit": "off",
+    # Failing rows and statements hold seeds and hands, so they stay out of the log.
+    "log_error_verbosity": "terse",
+    "log_min_error_statement": "panic",
+    "log_checkpoints": "off",
+}
+
+
+class Cluster:
+    def __init__(self, data_dir: Path, sockets: Path, **settings: str) -> None:
+        self.folder = data_dir / "postgres"
+        self.log = data_dir / "postgres.log"
+        self.sockets = sockets / "postgres"
+        self.settings = {**SETTINGS, "unix_socket_directories": str(self.sockets), **settings}
+        self.owner = _unprivileged_user() if os.geteuid() == 0 else None
+        version = self.folder / "PG_VERSION"
+        major = int(version.read_text()) if version.exists() else None
+        self._make_folder(self.sockets)
+        self.programs = self._within_reach(postgres_programs.find(major))
+
+    def url(self, database: str = "super5") -> str:
+        return f"postgresql://super5@{quote(str(self.sockets), safe='')}:5432/{database}"
+
+    def start(self, supervisor: Supervisor) -> None:
+        if not self.folder.exists():
+            self._initialise()
+        self._hand_over(self.folder)
+        where, options = self._running_in(self.folder)
+        flags = [f"--{name}={value}" for name, value in self.settings.items()]
+        log = os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+        command = [str(self.programs / "postgres"), "-D", where, *flags]
+        options |= {"stdout": log, "stderr": log}
+        supervisor.start(Child("PostgreSQL", command, options, signal.SIGINT, self._clear_stale))
+        try:
+            supervisor.wait_until(self._create_database, "PostgreSQL")
+        except StartError as error:
+            raise StartError(f"{error} See {self.log}.") from error
+
+    def _initialise(self) -> None:
+        """Made under another name, so that a start that is cut short leaves no half cluster."""
+        draft = self.folder.with_name("postgres.new")
+        shutil.rmtree(draft, ignore_errors=True)
+        self._make_folder(draft)
+        where, options = self._running_in(draft)
+        flags = ["--username=super5", "--auth=trust", "--encoding=UTF8", "--locale=C"]
+        if self.settings.get("fsync") == "off":
+            flags.append("--no-sync")
+        command = [str(self.programs / "initdb"), "-D", where, *flags]
+        done = subprocess.run(command, capture_output=True, text=True, **options)
+        if done.returncode:
+            raise StartError(f"PostgreSQL's initdb failed: {' '.join(done.stderr.split())}")
+        draft.rename(self.folder)
+
+    def _running_in(self, folder: Path) -> tuple[str, dict[str, Any]]:
+        """How a PostgreSQL program should name `folder`, and its options for Popen.
+
+        PostgreSQL refuses to run as root, and another user may be unable to pass through the
+        folder's parents. An inherited descriptor reaches it without opening them up.
+        """
+        clean = {name: text for name, text in os.environ.items() if not name.startswith("PG")}
+        options: dict[str, Any] = {"cwd": "/", "env": clean}
+        if not self.owner:
+            return str(folder), options
+        options |= {"user": self.owner.pw_uid, "group": self.owner.pw_gid, "extra_groups": []}
+        if sys.platform != "linux":
+            return str(folder), options
+        descriptor = os.open(folder, os.O_RDONLY)
+        return f"/proc/self/fd/{descriptor}", options | {"pass_fds": [descriptor]}
+
+    def _within_reach(self, programs: Path) -> Path:
+        """The wheel's programs may lie under root's home. Then the other user runs a copy."""
+        package = programs.parents[1]
+        if not self.owner or package.name != postgres_programs.WHEEL:
+            return programs
+        copy = self.sockets.with_name("programs")
+        for source in (programs.parent, package.with_name(f"{package.name}.libs")):
+            shutil.copytree(source, copy / source.relative_to(package.parent))
+        self._hand_over(copy)
+        return copy / programs.relative_to(package.parent)
+
+    def _make_folder(self, folder: Path) -> None:
+        folder.mkdir(mode=0o700)
+        self._hand_over(folder)
+
+    def _hand_over(self, folder: Path) -> None:
+        if self.owner and folder.stat().st_uid != self.owner.pw_uid:
+            for path in (*folder.rglob("*"), folder):
+                os.lchown(path, self.owner.pw_uid, self.owner.pw_gid)
+
+    def _clear_stale(self) -> None:
+        """We hold the data directory, so what still runs in the cluster was left by a crash."""
+        leftovers = [
+            process
+            for process in psutil.process_iter(["name", "cwd"])
+            if process.info["name"] == "postgres"
+            and process.info["cwd"] == str(self.folder.resolve())
+        ]
+        for process in leftovers:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(signal.SIGQUIT)
+        psutil.wait_procs(leftovers, timeout=5)
+        for stale in (self.folder / "postmaster.pid", *self.sockets.glob(".s.PGSQL.*")):
+            stale.unlink(missing_ok=True)
+
+    def _create_database(self) -> bool:
+        try:
+            with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+                exists = "SELECT true FROM pg_database WHERE datname = 'super5'"
+                if not connection.execute(exists).fetchone():
+                    connection.execute("CREATE DATABASE super5")
+        except psycopg.OperationalError:
+            return False
+        return True
+
+
+def _unprivileged_user() -> pwd.struct_passwd:
+    for name in ("postgres", "nobody"):
+        with suppress(KeyError):
+            return pwd.getpwnam(name)
+    raise StartError("PostgreSQL cannot run as root, and there is no user postgres or nobody.")

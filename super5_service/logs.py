@@ -1,0 +1,40 @@
+"""Log lines as JSON, free of anything secret."""
+
+import logging
+import traceback
+from contextvars import ContextVar
+from datetime import UTC, datetime
+
+import orjson
+
+request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+
+def describe(error: BaseException) -> str:
+    """An error's type and place, without its message, which may quote a row, a card or a token."""
+    frames = traceback.extract_tb(error.__traceback__)
+    place = f" in {frames[-1].name}" if frames else ""
+    diagnostics = getattr(error.__cause__, "diag", None)
+    constraint = getattr(diagnostics, "constraint_name", None)
+    return f"{type(error).__name__}{place}" + (f" ({constraint})" if constraint else "")
+
+
+class JsonFormatter(logging.Formatter):
+    """One JSON object a line. Pass more members as `extra={"fields": {...}}`."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "at": datetime.fromtimestamp(record.created, UTC),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage().encode(errors="replace").decode(),
+            "request_id": request_id.get(),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info and (error := record.exc_info[1]):
+            line["error"] = describe(error)
+            line["traceback"] = [
+                f"{frame.filename}:{frame.lineno} in {frame.name}"
+                for frame in traceback.extract_tb(error.__traceback__)
+            ]
+        return orjson.dumps(line, default=str, option=orjson.OPT_UTC_Z).decode()

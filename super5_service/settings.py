@@ -1,0 +1,158 @@
+"""Django's settings, from the environment. docs/operating.md describes each variable."""
+
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from corsheaders.defaults import default_headers
+from psycopg.conninfo import conninfo_to_dict
+
+from super5_service.local.datadir import DataDir
+
+django_stubs_ext.monkeypatch()
+env = environ.Env(interpolate=False)
+
+
+def _networks(name: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(item, strict=False) for item in env.str(name, "").replace(",", " ").split()]
+
+
+DATA_DIR = DataDir.chosen().path
+DEBUG = env.bool("SUPER5_DEBUG", False)
+SECRET_KEY = env.str("SUPER5_SECRET_KEY", "")  # the `super5` command supplies one
+PUBLIC_URL = (env.str("SUPER5_PUBLIC_URL", "") or "http://127.0.0.1:8000").rstrip("/")
+REDIS_URL = env.str("REDIS_URL", "")
+RATE_LIMITS_ON = env.str("SUPER5_RATE_LIMITS", "on").strip().lower() != "off"
+TRUSTED_PROXIES = _networks("SUPER5_TRUSTED_PROXIES")
+WEB_THREADS = env.int("SUPER5_WEB_THREADS", 4)
+
+# name: (requests, seconds)
+RATE_LIMITS = {
+    "anonymous": (300, 60),
+    "read": (600, 60),
+    "write": (300, 60),
+    "move": (1200, 60),
+    "register": (60, 3600),
+    "password": (20, 300),
+    "password_address": (100, 300),
+}
+MAX_OPEN_GAMES = 1000
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.contrib.postgres",
+    "corsheaders",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "players",
+    "games",
+]
+MIDDLEWARE = [
+    "super5_service.middleware.api_paths",
+    "django.middleware.security.SecurityMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "super5_service.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [Path(__file__).parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Read as libpq reads it, so whatever URL works for psql works here.
+_database = conninfo_to_dict(env.str("DATABASE_URL", ""))
+DATABASES = {
+    "default": {
+        "ENGINE": "django.db.backends.postgresql",
+        "NAME": _database.pop("dbname", "super5"),
+        **{key.upper(): _database.pop(key, "") for key in ("user", "password", "host", "port")},
+        "CONN_HEALTH_CHECKS": True,
+        "OPTIONS": {
+            "connect_timeout": 2,
+            "pool": {"min_size": 1, "max_size": WEB_THREADS + 4, "timeout": 2},
+            # Only statements that ask for it are prepared: the ORM's cursors never are.
+            "prepare_threshold": 0 if env.bool("SUPER5_PREPARED_STATEMENTS", True) else None,
+            **_database,
+        },
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "players.Player"
+PASSWORD_HASHERS = ["players.passwords.Hasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}
+]
+
+# Links that outlive a request are built from PUBLIC_URL, so no Host header is trusted.
+ALLOWED_HOSTS = ["*"]
+_public = urlsplit(PUBLIC_URL)
+CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_URLS_REGEX = r"^/api/"
+CORS_ALLOW_HEADERS = (*default_headers, "idempotency-key", "if-none-match", "last-event-id")
+CORS_EXPOSE_HEADERS = ("Date", "ETag", "Retry-After", "Location", "X-Request-ID")
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["players.authentication.BearerAuthentication"],
+    "DEFAULT_PERMISSION_CLASSES": [],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "super5_service.api.schema.EndpointSchema",
+    "EXCEPTION_HANDLER": "super5_service.api.responses.handle_exception",
+    "UNAUTHENTICATED_USER": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Super 5",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_PATCH": False,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "PATH_CONVERTER_OVERRIDES": {"id": {"type": "string", "format": "uuid"}},
+    "POSTPROCESSING_HOOKS": ["super5_service.api.schema.finish"],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+    "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"json": {"()": "super5_service.logs.JsonFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "CRITICAL"},  # a failed request is logged once, by us
+        "psycopg.pool": {"level": "ERROR"},
+        "super5": {"level": env.str("SUPER5_LOG_LEVEL", "INFO").upper()},
+    },
+}

@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import RedirectView
+from drf_spectacular.views import SpectacularSwaggerView
+
+from super5_service import docs, health
+
+urlpatterns = [
+    path("api/v1/", include("games.api.urls")),
+    path("api/v1/", include("players.api.urls")),
+    path("api/v1/openapi.json", docs.Schema.as_view(), name="schema"),
+    path("docs", SpectacularSwaggerView.as_view(authentication_classes=[])),
+    path("docs/errors", docs.errors_page),
+    path("healthz", health.healthz),
+    path("readyz", health.readyz),
+    path("admin", RedirectView.as_view(url="/admin/")),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = "super5_service.api.responses.bad_request"
+handler404 = "super5_service.api.responses.not_found"
+handler500 = "super5_service.api.responses.server_error"

@@ -1,0 +1,123 @@
+import hashlib
+import logging
+import random
+import uuid
+from unittest import mock
+
+import pytest
+
+from games.api.urls import urlpatterns
+from games.models import Game, Hand, Move
+from super5_service.logs import JsonFormatter
+from tests.support import at, ok, play_out, refused, start
+
+
+def swap_hidden_cards(game, keep_seat):
+    """Give the other seats, the pile and their history other cards. Public play stays the same."""
+    row = Game.objects.get(pk=game["id"])
+    others = list(Hand.objects.filter(game=row).exclude(seat=keep_seat))
+    unseen = row.pile + [card for hand in others for card in hand.cards]
+    random.Random(1).shuffle(unseen)
+    for hand in others:
+        hand.cards = [unseen.pop() for _ in hand.cards]
+        hand.save()
+    Game.objects.filter(pk=row.pk).update(pile=unseen)
+    for move in Move.objects.filter(game=row):
+        for event in move.events:
+            for seat, cards in enumerate(event.get("hands", [])):
+                if seat != keep_seat:
+                    cards[:] = ["killer"] * len(cards)
+            if "cards" in event and event["seat"] != keep_seat:
+                event["cards"] = ["killer"] * event["count"]
+        move.save()
+
+
+def everything_read_by(user, game):
+    paths = [at(game), at(game, "moves"), at(game, "record"), at(game, "orders")]
+    paths += ["/games", "/me/games", "/me/feed", "/me/export"]
+    answers = [user.get(path) for path in paths] + [
+        user.post(at(game, "moves"), card=card, version=version)
+        for card in ("7", "killer")
+        for version in (0, 3)
+    ]
+    for answer in answers:
+        del answer["X-Request-ID"]
+    return [answer.serialize() for answer in answers]
+
+
+@pytest.mark.parametrize("reader", ["seated", "spectator", "signed out"])
+def test_swapping_hidden_cards_changes_no_byte(anna, bram, cleo, nobody, clock, reader):
+    game = start(anna, bram, hands=["draw2 redeal 0 0 1", "draw1 2 2 3"], visibility="public")
+    ok(anna.play(game, "draw2"), 201)
+    ok(bram.play(game, "draw1"), 201)
+    ok(anna.play(game, "redeal"), 201)
+    user, seat = {"seated": (anna, 0), "spectator": (cleo, -1), "signed out": (nobody, -1)}[reader]
+    before, others_before = everything_read_by(user, game), everything_read_by(bram, game)
+
+    swap_hidden_cards(game, seat)
+
+    assert everything_read_by(user, game) == before
+    assert everything_read_by(bram, game) != others_before
+
+
+def test_the_first_deal_shows_each_reader_only_their_own_hand(anna, bram, nobody):
+    game = start(anna, bram, visibility="public")
+    assert anna.moves(game)[0]["events"][0]["hands"] == [game["you"]["hand"], None]
+    assert nobody.moves(game)[0]["events"][0]["hands"] == [None, None]
+
+
+@pytest.mark.parametrize("route", ["", "moves"])
+def test_as_spectator_gives_a_player_what_a_stranger_gets(anna, bram, nobody, route):
+    game = start(anna, bram, visibility="public")
+    assert (
+        anna.get(at(game, route) + "?as=spectator").content == nobody.get(at(game, route)).content
+    )
+
+
+def test_the_seed_is_from_the_system_and_shows_only_at_the_end(anna, bram, caplog):
+    caplog.set_level(logging.DEBUG)
+    seed = bytes(range(100, 132))
+    with mock.patch("secrets.token_bytes", lambda size: seed[:size]):
+        game = anna.create(players=2, lives=1, invite=["bram"])
+    assert game["commitment"] == hashlib.sha256(seed).hexdigest()
+    ok(bram.post(at(game, "join")))
+    assert seed.hex().encode() not in b"".join(everything_read_by(anna, game))
+    play_out(game, anna, bram)
+    assert ok(anna.get(at(game, "record")))["seed"] == seed.hex()
+    assert seed.hex() not in caplog.text
+
+
+def test_a_failing_row_is_not_logged(anna, bram, caplog):
+    game = start(anna, bram)
+    with mock.patch("games.services.clocks.run_or_hold"):
+        refused(anna.play(game), 500, "internal_error")
+    logged = "".join(map(JsonFormatter().format, caplog.records))
+    assert "game_has_deadline_while_waiting" in logged
+    assert bytes(Game.objects.get().seed).hex()[:16] not in logged
+
+
+GAME_ROUTES = [
+    (method, str(url.pattern))
+    for url in urlpatterns
+    if str(url.pattern).startswith("games/<")
+    for method in ("get", "post", "put", "delete")
+    if hasattr(url.callback.view_class, method)
+]
+
+
+@pytest.mark.parametrize(("method", "route"), GAME_ROUTES)
+def test_every_route_of_a_private_game_is_a_404_to_outsiders(
+    anna, bram, cleo, nobody, method, route
+):
+    game = start(anna, bram)
+    for user in (cleo, nobody):
+        real, unknown = (
+            user.send(method.upper(), "/" + route.replace("<id:id>", str(game_id)))
+            for game_id in (game["id"], uuid.uuid4())
+        )
+        assert refused(real, 404, "not_found") == unknown.json()
+
+
+def test_a_public_game_asks_a_signed_out_writer_for_a_token(anna, nobody):
+    game = anna.create(players=2, visibility="public")
+    refused(nobody.post(at(game, "join")), 401, "not_authenticated")

@@ -1,0 +1,83 @@
+from collections import defaultdict
+from datetime import UTC, datetime
+
+import pytest
+import time_machine
+from django.conf import settings
+
+from games.notify.courier import Courier
+from super5_service import ratelimit
+from super5_service.local.broker import redis_program, start_broker
+from super5_service.local.children import Supervisor
+from super5_service.local.datadir import DataDir
+from super5_service.local.postgres import Cluster
+from tests.support import Clock, User, need
+
+
+@pytest.fixture(scope="session")
+def servers(tmp_path_factory):
+    data = DataDir(tmp_path_factory.mktemp("servers"))
+    with data.held() as sockets, Supervisor() as supervisor:
+        yield supervisor, data.path, sockets
+
+
+@pytest.fixture(scope="session")
+def cluster(servers):
+    supervisor, data_dir, sockets = servers
+    cluster = Cluster(data_dir, sockets, fsync="off")
+    cluster.start(supervisor)
+    return cluster
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(cluster):
+    settings.DATABASES["default"].update(HOST=str(cluster.sockets), USER="super5")
+
+
+@pytest.fixture(scope="session")
+def redis_url(servers):
+    need(redis_program(), "Redis")
+    return start_broker(*servers)
+
+
+@pytest.fixture(autouse=True)
+def posted(monkeypatch):
+    """What couriers were given, by name. In this process they deliver nothing."""
+    words = defaultdict(list)
+    monkeypatch.setattr(Courier, "post", lambda self, new: words[self._name].extend(new))
+    return words
+
+
+@pytest.fixture
+def limits(settings):
+    """Rate limits switched on, with budgets that the test may lower."""
+    settings.RATE_LIMITS_ON = True
+    settings.RATE_LIMITS = dict(settings.RATE_LIMITS)
+    ratelimit._local.clear()
+    return settings.RATE_LIMITS
+
+
+@pytest.fixture
+def clock(db):
+    with time_machine.travel(datetime(2030, 1, 7, 12, tzinfo=UTC), tick=False) as traveller:
+        yield Clock(traveller)
+
+
+@pytest.fixture
+def anna(db):
+    return User.register("anna")
+
+
+@pytest.fixture
+def bram(db):
+    return User.register("bram")
+
+
+@pytest.fixture
+def cleo(db):
+    return User.register("cleo")
+
+
+@pytest.fixture
+def nobody(db):
+    return User()

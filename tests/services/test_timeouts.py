@@ -1,0 +1,139 @@
+from unittest import mock
+
+import pytest
+
+from games.engine.record import verify
+from games.models import Game, Move
+from games.services import timeouts
+from games.services.batches import each_game
+from games.services.sweep import sweep
+from games.services.tidy import tidy
+from tests.support import at, deadline, ok, refused, start, together
+
+MINUTE = {"turn_seconds": 60, "max_misses": 2}
+ONES = "1 1 1 1 1"
+
+
+def misses(view):
+    return [seat["misses"] for seat in view["seats"]]
+
+
+def test_at_the_deadline_the_fallback_card_is_played_with_no_request(clock, anna, bram):
+    game = start(anna, bram, hands=["0 3 7 total21", "0"], total=15, clock=MINUTE)
+    clock.run(59)
+    assert Move.objects.count() == 1
+    clock.run(4)
+    assert Move.objects.filter(number=2, card="3", by="timeout", deadline=deadline(game)).exists()
+    view = anna.view(game)
+    assert (misses(view), deadline(view)) == ([1, 0], clock.after(60))
+    refused(anna.post(at(game, "moves"), card="3", version=1), 409, "stale_version")
+
+
+def test_a_late_move_counts_until_the_timeout_is_applied(clock, anna, bram):
+    game = start(anna, bram, clock=MINUTE)
+    clock.wait(100)
+    ok(anna.play(game), 201)
+    clock.sweep()
+    assert [move["by"] for move in anna.moves(game)] == ["system", "player"]
+
+
+def test_only_misses_in_a_row_are_a_forfeit(clock, anna):
+    game = start(anna, bots=["steady"], hands=[ONES, ONES], clock=MINUTE)
+    clock.run(60)
+    assert misses(ok(anna.play(game), 201)["game"]) == [0, 0]
+    clock.run(60)
+    assert anna.view(game)["status"] == "active"
+    clock.run(60)
+    last = anna.moves(game)[-1]
+    assert (last["kind"], last["by"], last["events"][0]["reason"]) == (
+        "leave",
+        "timeout",
+        "timeout",
+    )
+    assert anna.view(game)["winners"] == [1]
+
+
+@pytest.mark.parametrize("bots", [[], ["steady"]])
+def test_a_game_that_everyone_has_left_is_abandoned(clock, anna, bram, bots):
+    game = start(anna, bram, bots=bots, clock=MINUTE)
+    for _ in range(3):
+        clock.run(60)
+    view = anna.view(game)
+    assert (view["status"], view["end_reason"], view["winners"]) == ("aborted", "abandoned", None)
+    record = ok(anna.get(at(game, "record")))
+    assert (record["moves"][-1]["kind"], record["moves"][-1]["events"]) == ("abort", [])
+    assert not verify(record).over
+
+
+def test_a_game_is_not_abandoned_if_another_played_during_the_run(clock, anna, bram):
+    game = start(anna, bram, hands=[ONES, ONES], clock={**MINUTE, "max_misses": 3})
+    clock.run(60)
+    ok(bram.play(game), 201)
+    for _ in range(3):
+        clock.run(60)
+    assert anna.view(game)["winners"] == [1]
+
+
+def test_several_sweeps_at_once_make_one_timeout(transactional_db, clock, anna, bram):
+    game = start(anna, bram, clock=MINUTE)
+    clock.wait(600)
+    together(*[sweep] * 8)
+    assert [move["by"] for move in anna.moves(game)] == ["system", "timeout"]
+
+
+def test_of_a_move_and_its_timeout_exactly_one_takes_effect(transactional_db, clock, anna, bram):
+    for _ in range(10):
+        game = start(anna, bram, hands=["1 2 3", ONES], clock=MINUTE)
+        clock.wait(60)
+        answer, _ = together(lambda g=game: anna.post(at(g, "moves"), card="1", version=1), sweep)
+        made = [move["by"] for move in anna.moves(game)[1:]]
+        assert (answer.status_code, made) in [(201, ["player"]), (409, ["timeout"])]
+        ok(anna.post(at(game, "resign")))
+
+
+def test_a_sweep_rereads_the_deadline_under_the_lock(clock, anna, bram):
+    game = start(anna, bram, clock=MINUTE)
+    clock.wait(60)
+
+    def listed_before_the_move(due, act, seconds):
+        listed = Game.objects.filter(pk__in=list(due.values_list("id", flat=True)))
+        if listed:
+            ok(anna.play(game), 201)
+        return each_game(listed, act, seconds)
+
+    with mock.patch("games.services.sweep.each_game", listed_before_the_move):
+        sweep()
+    assert [move["by"] for move in anna.moves(game)] == ["system", "player"]
+
+
+def test_a_game_that_raises_holds_up_no_other_and_is_retried(clock, anna, bram):
+    bad = start(anna, bram, clock={"turn_seconds": 50}, name="bad")
+    good = start(anna, bram, clock=MINUTE)
+
+    def time_out(table):
+        timeouts.time_out(table)
+        assert table.game.name != "bad"
+
+    with mock.patch("games.services.sweep.time_out", time_out):
+        clock.run(60)
+    assert [anna.view(game)["version"] for game in (bad, good)] == [1, 2]
+    assert Game.objects.get(name="bad").failure == "AssertionError in time_out"
+    clock.run(30)
+    assert (anna.view(bad)["version"], Game.objects.get(name="bad").failure) == (2, "")
+
+
+@pytest.mark.parametrize(("turn_seconds", "lasts"), [(3599, 1800), (3600, 14 * 86400)])
+def test_an_open_game_expires(clock, anna, turn_seconds, lasts):
+    game = anna.create(players=2, clock={"turn_seconds": turn_seconds})
+    clock.run(lasts - 1)
+    assert anna.view(game)["status"] == "open"
+    clock.run(1)
+    assert anna.view(game)["end_reason"] == "expired"
+
+
+def test_nothing_deletes_a_started_game(clock, anna, bram):
+    game = start(anna, bram)
+    for _ in range(8):
+        clock.run(400 * 86400)
+        tidy()
+    assert verify(ok(anna.get(at(game, "record")))) is not None

@@ -1,0 +1,187 @@
+"""Players, tables and time for the tests that run in this process."""
+
+import json
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta
+from unittest import mock
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.utils import timezone
+
+from games.engine.cards import in_deck_order
+from games.engine.shuffle import first_dealer
+from games.models import Game, Hand, Heartbeat
+from games.services import heartbeat
+from games.services.sweep import sweep
+from harness.client import PASSWORD
+
+
+def need(found, what):
+    """Leave a test out on a machine that lacks `what`. CI leaves nothing out."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    return found
+
+
+class User:
+    def __init__(self, name=None, token=None, player_id=None):
+        self.name, self.token, self.id = name, token, player_id
+
+    @classmethod
+    def register(cls, name, **more):
+        answer = ok(cls().post("/players", username=name, password=PASSWORD, **more), 201)
+        return cls(name, answer["token"], answer["player"]["id"])
+
+    def with_scopes(self, *scopes):
+        answer = User().post("/tokens", username=self.name, password=PASSWORD, scopes=scopes)
+        return User(self.name, ok(answer, 201)["token"], self.id)
+
+    def send(self, method, path, body=None, headers=None, content_type="application/json", **meta):
+        signed = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        data = body if isinstance(body, bytes) else "" if body is None else json.dumps(body)
+        url = path if path.startswith("http") else f"/api/v1{path}"
+        headers = signed | (headers or {})
+        return Client().generic(method, url, data, content_type, headers=headers, **meta)
+
+    def get(self, path, **headers):
+        return self.send("GET", path, headers={k.replace("_", "-"): v for k, v in headers.items()})
+
+    def post(self, path, **body):
+        return self.send("POST", path, body)
+
+    def put(self, path, **body):
+        return self.send("PUT", path, body)
+
+    def patch(self, path, **body):
+        return self.send("PATCH", path, body)
+
+    def delete(self, path, **body):
+        return self.send("DELETE", path, body)
+
+    def create(self, **options):
+        return ok(self.post("/games", **options), 201)
+
+    def view(self, game):
+        return ok(self.get(at(game)))
+
+    def moves(self, game):
+        return self.all(at(game, "moves"))
+
+    def play(self, game, card=None, **more):
+        view = self.view(game)
+        move = {"card": card or view["you"]["legal"][0], "version": view["version"], **more}
+        return self.post(at(game, "moves"), **move)
+
+    def all(self, path):
+        results = []
+        while path:
+            page = ok(self.get(path))
+            results, path = results + page["results"], page["next"]
+        return results
+
+
+def at(game, route=""):
+    return f"/games/{game['id']}/{route}".rstrip("/")
+
+
+def ok(response, status=200):
+    assert response.status_code == status, response.content
+    return response.json() if response.content else None
+
+
+def refused(response, status, code):
+    assert response["Content-Type"] == "application/problem+json"
+    problem = ok(response, status)
+    assert (problem["code"], problem["status"]) == (code, status)
+    return problem
+
+
+def bad_field(response):
+    return refused(response, 400, "invalid")["errors"][0]["field"]
+
+
+def start(*users, hands=None, total=0, **options):
+    """A started game with `users` in order, and seat 0 on turn. `hands` replaces the deal."""
+    seats = len(users) + len(options.get("bots", []))
+    with mock.patch("games.services.creation.new_seed", return_value=seed_for(seats)):
+        game = users[0].create(players=seats, **options)
+    for user in users[1:]:
+        ok(user.post(at(game, "join"), code=game["join_code"]))
+    if hands:
+        rig(game, hands, total=total)
+    return users[0].view(game)
+
+
+def seed_for(seats):
+    """A seed with which the last seat deals."""
+    seeds = (bytes([n]) * 32 for n in range(256))
+    return next(seed for seed in seeds if first_dealer(seed, seats) == seats - 1)
+
+
+def rig(game, hands=(), **columns):
+    for seat, hand in enumerate(hands):
+        Hand.objects.filter(game=game["id"], seat=seat).update(cards=in_deck_order(hand.split()))
+    if columns:
+        Game.objects.filter(pk=game["id"]).update(**columns)
+
+
+def play_out(game, *users):
+    by_name = {user.name: user for user in users}
+    game = users[0].view(game)
+    while game["turn"]:
+        user = by_name[game["seats"][game["turn"]["seat"]]["player"]]
+        game = ok(user.play(game), 201)["game"]
+    return game
+
+
+def together(*actions):
+    """Run the actions at once, each with a database connection of its own."""
+    barrier = threading.Barrier(len(actions))
+
+    def run(action):
+        try:
+            connection.ensure_connection()
+            barrier.wait(20)
+            return action()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(actions)) as pool:
+        return list(pool.map(run, actions))
+
+
+def deadline(view):
+    return view["turn"]["deadline"] and datetime.fromisoformat(view["turn"]["deadline"])
+
+
+class Clock:
+    """Time that stands still until a test moves it."""
+
+    def __init__(self, traveller):
+        self._traveller = traveller
+        for role in (Heartbeat.WEB, Heartbeat.SWEEP):
+            heartbeat.beat(role)
+
+    @property
+    def now(self):
+        return timezone.now()
+
+    def after(self, seconds):
+        return self.now + timedelta(seconds=seconds)
+
+    def wait(self, seconds, *, down=()):
+        """Let time pass, with the roles in `down` silent."""
+        self._traveller.shift(seconds)
+        Heartbeat.objects.exclude(role__in=down).update(at=self.now)
+
+    def sweep(self):
+        heartbeat.beat(Heartbeat.WEB)
+        sweep()
+
+    def run(self, seconds):
+        self.wait(seconds)
+        self.sweep()

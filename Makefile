@@ -8,7 +8,7 @@ run: .venv/ready
 	$(BIN)/super5 serve $(ARGS)
 
 test: install
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -7,6 +7,8 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from games import store
+from games.engine.draft import Event
+from games.engine.view import event_view
 from games.models import Game, Heartbeat, Move, Outage, Status
 from games.policy.clock import Span
 from games.table import Table
@@ -59,6 +61,16 @@ def moves(game: Game, after: int = 0, limit: int | None = None) -> list[Move]:
         return []
     found = Move.objects.filter(game=game.id, number__gt=after, number__lte=last)
     return list(found.order_by("number"))
+
+
+def round_as_seen(game: Game, seat: int) -> list[Event]:
+    """The events of the round in play, as `seat` saw them."""
+    played = Move.objects.filter(game=game.id, number__lte=game.version)
+    deals = played.filter(events__contains=[{"type": "round_started"}]).order_by("-number")
+    since = played.filter(number__gte=deals.values("number")[:1]).order_by("number")
+    events = [event for move in since.values_list("events", flat=True) for event in move]
+    deal = next(index for index, event in enumerate(events) if event["type"] == "round_started")
+    return [event_view(event, seat) for event in events[deal:]]
 
 
 def heartbeats() -> dict[str, datetime]:

@@ -1,11 +1,12 @@
 """Loading a table and saving what changed. A move's SQL is all here, built from the models."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, TypeVar
 from uuid import UUID
 
 import orjson
-from django.db.models import Model
+from django.db.models import JSONField, Model
 from django.utils import timezone
 
 from games.models import Game, Hand, Move
@@ -30,6 +31,7 @@ def _listed(columns: Sequence[str], prefix: str = "") -> str:
 
 
 _GAME, _HAND, _MOVE = _columns(Game), _columns(Hand), _columns(Move, "id")
+_GAME_JSON = [f.attname for f in Game._meta.concrete_fields if isinstance(f, JSONField)]
 _GAME_SET, _HAND_SET = _listed(_columns(Game, "id")), _listed(_columns(Hand, "id", "game_id"))
 
 _BREAKS = """
@@ -75,6 +77,17 @@ SAVE = f"""
     WHERE g.id = %(id)s RETURNING true
 """
 
+_CLOCK = [c for c in _GAME if c in ("id", "revision", "deadline", "clock_since", "turn_breaks")]
+LOCK_CLOCKS = f"""
+    SELECT {_listed(_CLOCK)} FROM games_game WHERE clock_since < %s
+    ORDER BY clock_since LIMIT %s FOR NO KEY UPDATE SKIP LOCKED
+"""
+SAVE_CLOCKS = f"""
+    UPDATE games_game g SET ({_listed(_CLOCK[1:])}) = (
+        SELECT {_listed(_CLOCK[1:])} FROM jsonb_populate_record(g, %(clocks)s::jsonb -> g.id::text)
+    ) WHERE g.id = ANY(%(ids)s) RETURNING true
+"""
+
 
 def read(game_id: UUID) -> Table | None:
     return next(map(_table, sql.rows(READ_ONE, [game_id])), None)
@@ -111,11 +124,27 @@ def save(table: Table) -> None:
     sql.rows(SAVE, {"id": game.id, **{name: _json(part) for name, part in parts.items()}})
 
 
+def lock_clocks(before: datetime, limit: int) -> list[Game]:
+    """Unlocked games whose clock has run since `before`, oldest first, with only their clocks."""
+    return [_game(_CLOCK, row) for row in sql.rows(LOCK_CLOCKS, [before, limit])]
+
+
+def save_clocks(games: Sequence[Game]) -> None:
+    clocks = {str(game.id): {column: getattr(game, column) for column in _CLOCK} for game in games}
+    sql.rows(SAVE_CLOCKS, {"ids": [game.id for game in games], "clocks": _json(clocks)})
+
+
+def _game(columns: Sequence[str], values: Sequence[Any]) -> Game:
+    game = _instance(Game, columns, values)
+    for column in _GAME_JSON:  # Django's connection leaves JSON as text
+        if text := vars(game).get(column):
+            setattr(game, column, orjson.loads(text))
+    return game
+
+
 def _table(row: tuple[Any, ...]) -> Table:
     *columns, seats, invited, creator = row
-    game = _instance(Game, _GAME, columns)
-    game.notes = orjson.loads(game.notes)
-    game.turn_breaks = game.turn_breaks and orjson.loads(game.turn_breaks)
+    game = _game(_GAME, columns)
     hands, people = [], {}
     for *columns, username, breaks in orjson.loads(seats or "[]"):
         hand = _instance(Hand, _HAND, columns)

@@ -9,6 +9,7 @@ from games.services.automatic import play_automatic
 from games.services.sweep import sweep
 from games.services.tidy import tidy
 from super5_service.celery import app
+from super5_service.sql import drop_dead_connections
 
 log = logging.getLogger("super5.tasks")
 
@@ -22,6 +23,7 @@ def _register(work: Callable[[], None]) -> None:
             log.warning(
                 "%s: the database did not answer (%s).", work.__name__, type(error).__name__
             )
+            drop_dead_connections()
         except Exception:  # Celery's own report would quote the message, which may hold a row
             log.exception("%s failed.", work.__name__)
 

@@ -1,6 +1,7 @@
 """Who is on the other end of a request."""
 
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -9,8 +10,9 @@ from django.http import HttpRequest
 def client_address(request: HttpRequest) -> str:
     """The nearest hop that is not a trusted proxy. An IPv6 client counts as its whole /64."""
     forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+    proxies: list[Any] = settings.TRUSTED_PROXIES
     address = _parse(request.META.get("REMOTE_ADDR", ""))
-    while address and forwarded and any(address in net for net in settings.TRUSTED_PROXIES):
+    while address and forwarded and any(address in net for net in proxies):
         address = _parse(forwarded.pop()) or address
     if isinstance(address, IPv6Address):
         return str(IPv6Network((int(address), 64), strict=False))

@@ -94,7 +94,13 @@ DATABASES = {
         "CONN_HEALTH_CHECKS": True,
         "OPTIONS": {
             "connect_timeout": 2,
-            "pool": {"min_size": 1, "max_size": WEB_THREADS + 4, "timeout": 2},
+            # The pool's pauses between attempts keep doubling until `reconnect_timeout`.
+            "pool": {
+                "min_size": 1,
+                "max_size": WEB_THREADS + 4,
+                "timeout": 2,
+                "reconnect_timeout": 1,
+            },
             # Only statements that ask for it are prepared: the ORM's cursors never are.
             "prepare_threshold": 0 if env.bool("SUPER5_PREPARED_STATEMENTS", True) else None,
             **_database,

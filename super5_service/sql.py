@@ -12,3 +12,10 @@ def rows(statement: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tupl
     database.ensure_connection()
     with database.wrap_database_errors, psycopg.Cursor(database.connection) as cursor:
         return cursor.execute(statement, params, prepare=True).fetchall()
+
+
+def drop_dead_connections() -> None:
+    """After a database restart, the pool would find them one by one, with pauses in between."""
+    database = connections[DEFAULT_DB_ALIAS]
+    database.close()
+    database.pool.check()  # type: ignore[attr-defined]

@@ -7,8 +7,9 @@ from rest_framework import serializers
 from games.engine import state
 from games.engine.cards import MAX_TOTAL, NAMES
 from games.models import Status
-from games.policy import clock, orders
+from games.policy import clock
 from games.policy.bots import LEVELS
+from games.policy.orders import MAX_PREFERENCES, UNTIL, Orders
 from super5_service.api.fields import Line, Strict, Word, whole
 from super5_service.api.pages import LimitQuery, PageQuery
 
@@ -74,12 +75,12 @@ class OrdersRequest(Strict):
     prefer = serializers.ListField(
         child=PreferenceRequest(),
         required=False,
-        max_length=orders.MAX_PREFERENCES,
+        max_length=MAX_PREFERENCES,
         help_text="The first entry whose card is legal and whose bounds hold the total is played.",
     )
     play_forced = serializers.BooleanField(default=False, help_text="Else play a sole legal card.")
     autopilot = Word(LEVELS, required=False, allow_null=True, help_text="Else let this bot choose.")
-    until = Word(orders.UNTIL, default="new_hand", help_text="How long `prefer` lasts.")
+    until = Word(UNTIL, default="new_hand", help_text="How long `prefer` lasts.")
     hand_version = whole(
         VERSIONS,
         required=False,
@@ -88,9 +89,24 @@ class OrdersRequest(Strict):
     )
 
 
+def as_orders(fields: dict[str, Any]) -> Orders:
+    return {
+        "prefer": fields.get("prefer", []),
+        "play_forced": fields["play_forced"],
+        "autopilot": fields.get("autopilot"),
+        "until": fields["until"],
+    }
+
+
 class MoveRequest(Strict):
     card = Word(NAMES)
     version = whole(VERSIONS, help_text="The `version` of the view that you chose on.")
+    orders = OrdersRequest(
+        required=False, allow_null=True, help_text="Left out keeps your orders; null clears them."
+    )
+
+    def validate_orders(self, fields: dict[str, Any] | None) -> Orders | None:
+        return None if fields is None else as_orders(fields)
 
 
 class GamesQuery(PageQuery):

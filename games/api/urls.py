@@ -1,4 +1,4 @@
-from games.api import accounts, games, lobby, play
+from games.api import accounts, games, lobby, orders, play, vacation
 from super5_service.api.routes import routes
 
 urlpatterns = routes(
@@ -11,10 +11,12 @@ urlpatterns = routes(
         "games/<id:id>/start": lobby.Start,
         "games/<id:id>/rematch": lobby.Rematch,
         "games/<id:id>/resign": play.Resign,
+        "games/<id:id>/orders": orders.Orders,
         "games/<id:id>/record": games.Record,
         "me": accounts.Me,
         "me/games": games.MyGames,
         "me/invitations": games.MyInvitations,
+        "me/vacation": vacation.MyVacation,
         "players/<str:username>": accounts.OnePlayer,
     }
 )

@@ -5,7 +5,7 @@ from random import Random
 from games.engine.view import SeatView
 
 EXPERT = "expert"
-LEVELS = ("random", "steady")
+LEVELS = ("random", "steady", EXPERT)
 
 STEADY_ORDER = (
     *("7", "6", "5", "4", "3", "2", "1"),

@@ -55,14 +55,18 @@ def settle(table: Table) -> None:
     game = table.game
     if not game.clock_since:
         return
-    credit(game, selectors.outages_after(game.clock_since, table.now))
+    outages = selectors.outages_after(game.clock_since, table.now)
     vacation = _current_breaks(table).vacation
     if vacation and vacation != Breaks.from_json(game.turn_breaks).vacation:
         changed_at = max(vacation.start, game.clock_since)
+        credit(
+            game, [Span(o.start, min(o.end, changed_at)) for o in outages if o.start < changed_at]
+        )
         left = _left_at(game, changed_at)
         _take_vacation(table)
         if left:
             _run(game, changed_at, left)
+    credit(game, outages)
 
 
 def credit(game: Game, outages: Iterable[Span]) -> None:

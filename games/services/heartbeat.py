@@ -7,6 +7,7 @@ from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from games.models import Heartbeat, Outage
+from super5_service.sql import drop_dead_connections
 
 WEB_SECONDS = 0.4
 
@@ -28,6 +29,7 @@ def _beat_after_silence(role: str) -> None:
         Outage.objects.create(role=role, started_at=last.at, ended_at=now)
         seconds = (now - last.at).total_seconds()
         log.warning("An outage has ended.", extra={"fields": {"role": role, "seconds": seconds}})
+    Heartbeat.objects.get_or_create(role=Heartbeat.SWEEP, defaults={"at": now})  # if it never runs
     if now > last.at:
         last.at = now
         last.save()
@@ -45,7 +47,7 @@ class WebHeartbeat(threading.Thread):
             try:
                 beat(Heartbeat.WEB)
             except Error:
-                connection.close()
+                drop_dead_connections()
             self._stopping.wait(WEB_SECONDS)
         connection.close()
 

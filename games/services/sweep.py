@@ -9,6 +9,7 @@ from games.models import Heartbeat, Status
 from games.notify.hints import hint
 from games.services import clocks, heartbeat, seating
 from games.services.batches import each_game, workable
+from games.services.outages import credit_outages
 from games.services.timeouts import time_out
 from games.table import Table
 
@@ -21,7 +22,8 @@ def sweep() -> None:
     # Only what fell due while the web was known to be up: nobody could have acted on the rest.
     if horizon := selectors.heartbeats().get(Heartbeat.WEB):
         horizon = min(horizon, timezone.now())
-        if any([_apply_timeouts(horizon), _expire_open_games(horizon)]):
+        more = [_apply_timeouts(horizon), _expire_open_games(horizon), credit_outages(PART_SECONDS)]
+        if any(more):
             hint("sweep")
 
 

@@ -1,0 +1,46 @@
+"""The vacation allowance: 30 days in each calendar year, counted in UTC."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from games.policy.clock import Span
+
+ALLOWANCE_SECONDS = 30 * 86400
+
+
+class OverAllowance(Exception):
+    def __init__(self, year: int, seconds_left: float) -> None:
+        super().__init__(f"Only {seconds_left / 86400:.2f} days of vacation are left for {year}.")
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """The latest stretch of vacation, and the seconds that those before it took in each year."""
+
+    latest: Span | None = None
+    earlier: dict[int, float] = field(default_factory=dict)
+
+    def seconds_left(self, year: int) -> float:
+        """Counts all of the latest stretch, whether it has been taken yet or not."""
+        return ALLOWANCE_SECONDS - self.earlier.get(year, 0) - _within(year, self.latest)
+
+    def away_until(self, until: datetime, now: datetime) -> "Ledger":
+        """Close the latest stretch at `now` and begin another. To come back, `until` is `now`."""
+        earlier = dict(self.earlier)
+        if self.latest:
+            now = max(now, self.latest.start)  # a clock that steps back gives no time back
+            taken = Span(self.latest.start, min(self.latest.end, now))
+            for year in range(taken.start.year, taken.end.year + 1):
+                earlier[year] = earlier.get(year, 0) + _within(year, taken)
+        ledger = Ledger(Span(now, max(until, now)), earlier)
+        for year in range(now.year, until.year + 1):
+            if until > now and ledger.seconds_left(year) < 0:
+                raise OverAllowance(year, Ledger(None, earlier).seconds_left(year))
+        return ledger
+
+
+def _within(year: int, span: Span | None) -> float:
+    if span is None:
+        return 0
+    first, after = (datetime(number, 1, 1, tzinfo=UTC) for number in (year, year + 1))
+    return max((min(span.end, after) - max(span.start, first)).total_seconds(), 0)

@@ -1,0 +1,45 @@
+"""Giving an outage back to every running clock, so that views show the real deadline again.
+
+Nobody's fate waits for this: whatever reads a clock to act on it settles that clock first.
+"""
+
+import time
+from datetime import datetime
+
+from django.db import transaction
+from django.utils import timezone
+
+from games import selectors, store
+from games.models import Game, Outage
+from games.services import clocks
+
+BATCH = 250
+
+
+def credit_outages(seconds: float) -> bool:
+    """Work for about `seconds`. Returns whether clocks are still waiting."""
+    pending = list(Outage.objects.filter(credited_at=None).values_list("id", "ended_at"))
+    if not pending:
+        return False
+    last_end = max(ended_at for _, ended_at in pending)
+    stop_at = time.monotonic() + seconds
+    while _credit_some(last_end):
+        if time.monotonic() > stop_at:
+            return True
+    if not Game.objects.filter(clock_since__lt=last_end).exists():
+        Outage.objects.filter(pk__in=[pk for pk, _ in pending]).update(credited_at=timezone.now())
+    return False
+
+
+@transaction.atomic
+def _credit_some(last_end: datetime) -> bool:
+    """Many games in one transaction is safe here, as no lock is waited for and no notice sent."""
+    games = store.lock_clocks(last_end, BATCH)
+    if games and games[0].clock_since:
+        outages = selectors.outages_after(games[0].clock_since, timezone.now())
+        for game in games:
+            before = game.deadline
+            clocks.credit(game, outages)
+            game.revision += game.deadline != before
+        store.save_clocks(games)
+    return bool(games)

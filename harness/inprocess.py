@@ -1,0 +1,30 @@
+"""Django in this process, on a private database."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+from django.db import connection
+
+from harness.stack import Stack
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="super5-") as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def django_on(stack: Stack) -> Iterator[None]:
+    """Import models and services only inside this block."""
+    os.environ.clear()
+    os.environ.update(stack.environment, DJANGO_SETTINGS_MODULE="super5_service.settings")
+    django.setup()
+    try:
+        yield
+    finally:
+        connection.close()

@@ -1,0 +1,118 @@
+"""The service as it runs in production: each role a process that can be stopped by itself."""
+
+import subprocess
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+import httpx
+import psycopg
+import redis
+
+from harness.client import http
+from harness.processes import clean_environment, eventually, free_port, kill_family
+from harness.serve import SUPER5
+from super5_service.local.broker import start_broker
+from super5_service.local.children import Supervisor
+from super5_service.local.datadir import DataDir
+from super5_service.local.postgres import Cluster
+
+
+class Stack:
+    """Parts are named `postgres`, `redis`, and `web`, `worker` or `beat` with any suffix."""
+
+    def __init__(self, folder: Path, *roles: str, **settings: str) -> None:
+        self.folder = folder
+        self.roles = roles
+        self.settings = settings
+        self.urls = {
+            role: f"http://127.0.0.1:{free_port()}" for role in self.roles if role.startswith("web")
+        }
+        self.url = next(iter(self.urls.values()), "")
+        self.web_flags = ["--workers", "1"]
+        self.program: tuple[str, ...] = SUPER5
+        self.postgres_settings: dict[str, str] = {}
+        self.running: dict[str, subprocess.Popen[bytes]] = {}
+
+    def __enter__(self) -> Self:
+        with ExitStack() as exits:
+            self.start_servers(exits)
+            exits.callback(lambda: self.kill(*self.running))
+            self.prepare()
+            self.start(*self.roles)
+            self.wait_until_ready()
+            self._exits = exits.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._exits.close()
+
+    def start_servers(self, exits: ExitStack) -> None:
+        sockets = exits.enter_context(DataDir(self.folder).held())
+        supervisor = exits.enter_context(Supervisor())
+        self.cluster = Cluster(self.folder, sockets, **self.postgres_settings)
+        self.cluster.start(supervisor)
+        self.redis_url = start_broker(supervisor, self.folder, sockets)
+        self.servers = dict(zip(("postgres", "redis"), supervisor.children, strict=False))
+        defaults = {
+            "DATABASE_URL": self.cluster.url(),
+            "REDIS_URL": self.redis_url,
+            "SUPER5_SECRET_KEY": "only for this stack",
+            "SUPER5_DATA_DIR": str(self.folder),
+            "SUPER5_RATE_LIMITS": "off",
+        }
+        self.environment = clean_environment(**defaults | self.settings)
+
+    def prepare(self) -> None:
+        self.manage("migrate", "--verbosity=0", "--skip-checks")
+
+    def manage(self, *arguments: str) -> str:
+        command = [*self.program, "manage", *arguments]
+        return subprocess.check_output(command, env=self.environment, text=True)
+
+    def start(self, *parts: str) -> None:
+        for part in parts:
+            if part in self.servers:
+                self.servers[part].start()
+                continue
+            command = [*self.program, part.rstrip("0123456789")]
+            if part in self.urls:
+                command += ["--port", self.urls[part].rpartition(":")[2], *self.web_flags]
+            with (self.folder / f"{part}.log").open("a") as log:
+                self.running[part] = subprocess.Popen(
+                    command, env=self.environment, stdout=log, stderr=log
+                )
+
+    def pid(self, part: str) -> int:
+        return (self.servers[part].process if part in self.servers else self.running[part]).pid
+
+    def kill(self, *parts: str) -> None:
+        for part in parts:
+            process = self.servers[part].process if part in self.servers else self.running.pop(part)
+            kill_family(process.pid)
+            process.wait()
+
+    def wait_until_ready(self, seconds: float = 90) -> None:
+        sweeps = {"worker", "beat"} <= {role.rstrip("0123456789") for role in self.running}
+
+        def ready(url: str) -> bool:
+            try:
+                answer = http.get(f"{url}/readyz")
+            except httpx.TransportError:
+                return False
+            age = answer.json()["sweep_age_seconds"]
+            return answer.is_success and (not sweeps or (age is not None and age < 1.5))
+
+        running = [url for part, url in self.urls.items() if part in self.running]
+        eventually(lambda: all(map(ready, running)), seconds)
+
+    def sql(self, statement: str, *params: object) -> list[tuple[Any, ...]]:
+        with psycopg.connect(self.cluster.url(), autocommit=True) as connection:
+            cursor = connection.execute(statement, params or None)
+            return cursor.fetchall() if cursor.description else []
+
+    def redis(self) -> redis.Redis:
+        return redis.Redis.from_url(self.redis_url, socket_timeout=2)
+
+    def logs(self) -> str:
+        return "".join(path.read_text() for path in sorted(self.folder.glob("*.log")))

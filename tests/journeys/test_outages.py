@@ -1,0 +1,63 @@
+"""Parts of the service die for longer than a turn, and nobody pays for it."""
+
+import time
+
+import pytest
+
+from harness.client import Client, start_game
+from harness.processes import eventually
+from harness.stack import Stack
+from super5_service.celery import MAX_WAITING
+from super5_service.local.broker import redis_program
+from tests.support import deadline, need
+
+TURN = 10
+OUTAGE = 12
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    need(redis_program(), "Redis")
+    with Stack(tmp_path_factory.mktemp("stack"), "web", "worker", "beat1", "beat2") as stack:
+        yield stack
+
+
+def first_timeout(stack, game):
+    rows = "SELECT at, deadline FROM games_move WHERE game_id = %s AND number = 2"
+    return eventually(lambda: stack.sql(rows, game["id"]), 60)[0]
+
+
+@pytest.mark.xdist_group("outages")
+@pytest.mark.parametrize(
+    "parts", ["web", "worker", "postgres", "postgres redis web worker beat1 beat2"]
+)
+def test_an_outage_is_given_back_once_and_timeouts_resume(stack, parts):
+    players = [Client(stack.url) for _ in range(2)]
+    game = start_game(players, clock={"turn_seconds": TURN})
+    stack.kill(*parts.split())
+    time.sleep(OUTAGE)
+    if parts == "worker":
+        assert 0 < stack.redis().llen("clock") <= MAX_WAITING + 1
+    stack.start(*parts.split())
+    stack.wait_until_ready()
+
+    at, ran_out = first_timeout(stack, game)
+    gaps = "SELECT min(started_at), max(ended_at) FROM games_outage WHERE ended_at > %s"
+    ((began, ended),) = stack.sql(gaps, game["started_at"])
+    credited = (ran_out - deadline(game)).total_seconds()
+    assert OUTAGE <= credited <= (ended - began).total_seconds()
+    assert at >= ran_out > ended
+    players[0].post(f"/games/{game['id']}/resign")
+
+
+@pytest.mark.xdist_group("outages")
+def test_wiping_redis_loses_nothing(stack):
+    anna = Client(stack.url)
+    idle = start_game([anna, Client(stack.url)], clock={"turn_seconds": 5})
+    bots = anna.post("/games", players=5, bots=["steady"] * 4)
+    anna.post(f"/games/{bots['id']}/resign")
+    for _ in range(10):
+        stack.redis().flushall()
+        time.sleep(0.1)
+    assert first_timeout(stack, idle)[1] == deadline(idle)
+    eventually(lambda: anna.view(bots)["status"] == "finished")

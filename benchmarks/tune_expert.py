@@ -20,12 +20,12 @@ from games.policy.expert.memory import NO_LIMIT, passed_over
 Array = NDArray[Any]
 
 HIDDEN = (96, 48)
-TABLES = {2: 3072, 3: 384, 4: 384, 5: 256}  # games in progress, by the number of players
+TABLES = {2: 7168, 5: 1024}  # games in progress, by the number of players
 STYLES = STEADY, SLOPPY, RANDOM, LEARNER = range(4)
 STYLE_SHARES = (0.55, 0.12, 0.05, 0.28)
 SLOPPINESS = 0.25  # the share of a sloppy player's cards that are chosen at random
 ODD_OPTIONS = 0.1  # the share of games with random lives and hand size
-TURNS, BATCH = 16, 1024
+TURNS, BATCH = 8, 1024
 RATE, TRACE, CLIP, ENTROPY = 2e-3, 0.7, 0.2, 0.03
 
 CARD = {name: index for index, name in enumerate(cards.NAMES)}
@@ -84,7 +84,7 @@ class Tables:
     def living(self, g: Array) -> Any:
         return np.count_nonzero(self.lives[g], axis=1)
 
-    def after(self, g: Array, seat: Array, step: Array | int = 1) -> Array:
+    def after(self, g: Array, seat: Array, step: Any = 1) -> Array:
         seat = (seat + step) % self.players
         for _ in range(self.players - 1):
             if not (out := self.lives[g, seat] == 0).any():
@@ -343,7 +343,7 @@ def learn(actor: Network, critic: Network, turns: Turns, gain: Array, left: floa
     actor.climb(slope, RATE * left)
 
 
-def train(iterations: int, rng: np.random.Generator) -> Network:
+def train(iterations: int, rng: np.random.Generator, output: Path) -> None:
     rooms = [Tables(games, players, rng) for players, games in TABLES.items()]
     for tables in rooms:
         tables.restart(np.arange(len(tables.turn)))
@@ -363,7 +363,8 @@ def train(iterations: int, rng: np.random.Generator) -> Network:
             learn(actor, critic, batch, gain[rows], 1 - iteration / iterations)
         if iteration % 50 == 0:
             print(f"{iteration}: won {turns.won.sum()} of {turns.over.sum()}", flush=True)
-    return actor
+            write(actor, output)
+    write(actor, output)
 
 
 def write(actor: Network, path: Path) -> None:
@@ -377,11 +378,11 @@ def write(actor: Network, path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--iterations", type=int, default=1500)
+    parser.add_argument("--iterations", type=int, default=600)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--output", type=Path, default=Path(weights.__file__))
     options = parser.parse_args()
-    write(train(options.iterations, np.random.default_rng(options.seed)), options.output)
+    train(options.iterations, np.random.default_rng(options.seed), options.output)
 
 
 if __name__ == "__main__":

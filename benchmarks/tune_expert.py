@@ -84,7 +84,7 @@ class Tables:
     def living(self, g: Array) -> Any:
         return np.count_nonzero(self.lives[g], axis=1)
 
-    def after(self, g: Array, seat: Array, step: Any = 1) -> Array:
+    def after(self, g: Array, seat: Array, step: Any = 1) -> Any:
         seat = (seat + step) % self.players
         for _ in range(self.players - 1):
             if not (out := self.lives[g, seat] == 0).any():

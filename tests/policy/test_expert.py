@@ -143,7 +143,7 @@ def test_beats_steady():
         play_game(engine.Rules(2), Random(game).randbytes(32), game % 2, "steady")
         for game in range(80)
     ]
-    assert sum(won for won, _ in games) >= 46
+    assert sum(won for won, _ in games) >= 50
 
 
 def test_the_weights_fit_the_features():

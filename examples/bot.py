@@ -1,6 +1,6 @@
-"""Registers, plays one game against the steady bot, and prints the result.
+"""Registers, plays one game against a bot, and prints the result.
 
-Usage: python examples/bot.py [URL]
+Usage: python examples/bot.py [URL [random|steady|expert]]
 """
 
 import json
@@ -44,7 +44,8 @@ name = f"bot-{secrets.token_hex(4)}"
 account = call("/players", {"username": name, "password": secrets.token_hex(16)})
 headers["Authorization"] = f"Bearer {account['token']}"
 headers["Idempotency-Key"] = secrets.token_hex(16)
-game = call("/games", {"players": 2, "bots": ["steady"]})
+feed = call("/me/feed?after=now")
+game = call("/games", {"players": 2, "bots": [sys.argv[2] if len(sys.argv) > 2 else "steady"]})
 path = f"/games/{game['id']}"
 
 while game["status"] == "active":
@@ -52,9 +53,9 @@ while game["status"] == "active":
         move = {"card": choose(game["you"]["legal"]), "version": game["version"]}
         game = call(f"{path}/moves", move)["game"]
     else:
-        time.sleep(1)
+        feed = call(f"/me/feed?after={feed['cursor']}&wait=60")  # answers when there is news
         game = call(path)
 
-winners = [game["seats"][seat]["player"] or "the steady bot" for seat in game["winners"] or []]
+winners = [game["seats"][seat]["player"] or "the house bot" for seat in game["winners"] or []]
 print(f"Game {game['id']} {game['status']} after {game['version']} moves.")
 print(f"Winner: {' and '.join(winners) or 'nobody'}. You played as {name}.")

@@ -1,5 +1,6 @@
 """Reads."""
 
+from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
@@ -9,9 +10,10 @@ from django.utils import timezone
 from games import store
 from games.engine.draft import Event
 from games.engine.view import event_view
-from games.models import Game, Heartbeat, Move, Outage, Status
+from games.models import Feed, Game, Heartbeat, Move, Notice, Outage, Status
 from games.policy.clock import Span
 from games.table import Table
+from players.models import Token
 from super5_service.problems import Problem
 
 
@@ -71,6 +73,32 @@ def round_as_seen(game: Game, seat: int) -> list[Event]:
     events = [event for move in since.values_list("events", flat=True) for event in move]
     deal = next(index for index, event in enumerate(events) if event["type"] == "round_started")
     return [event_view(event, seat) for event in events[deal:]]
+
+
+def feed_bounds(player_id: UUID) -> tuple[int, int]:
+    """A feed is whole from just above the first of these numbers up to the second."""
+    return Feed.objects.filter(player=player_id).values_list("floor", "last").first() or (0, 0)
+
+
+def notices(player_id: UUID, after: int, limit: int) -> list[Notice]:
+    found = Notice.objects.filter(player=player_id, number__gt=after)
+    return list(found.order_by("number")[:limit])
+
+
+def positions(subjects: Collection[UUID]) -> dict[UUID, int]:
+    """Each game's revision, and the last number of each player's feed."""
+    return dict(
+        [
+            *Game.objects.filter(pk__in=subjects).values_list("id", "revision"),
+            *Feed.objects.filter(player__in=subjects).values_list("player", "last"),
+        ]
+    )
+
+
+def valid_tokens(token_ids: Collection[UUID]) -> set[UUID]:
+    live = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+    tokens = Token.objects.filter(live, pk__in=token_ids, player__is_active=True)
+    return set(tokens.values_list("id", flat=True))
 
 
 def heartbeats() -> dict[str, datetime]:

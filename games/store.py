@@ -1,5 +1,6 @@
 """Loading a table and saving what changed. A move's SQL is all here, built from the models."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, TypeVar
@@ -60,9 +61,14 @@ READ_ONE = f"{_READ} WHERE g.id = %s"
 READ_MANY = f"{_READ} WHERE g.id = ANY(%s)"
 LOCK = "SELECT true FROM games_game WHERE id = %s FOR NO KEY UPDATE"
 
-# Changes travel as JSON. `json_populate_record` lays them over the row as it stands.
+# Changes travel as JSON, and `json_populate_record` lays them over the row as it stands.
+# Feed counters are the last locks that a transaction takes, in player order, so none deadlocks.
 SAVE = f"""
-    WITH hands AS (
+    WITH game AS (
+        UPDATE games_game g
+        SET ({_GAME_SET}) = (SELECT {_GAME_SET} FROM json_populate_record(g, %(game)s::json))
+        WHERE g.id = %(id)s
+    ), hands AS (
         UPDATE games_hand h
         SET ({_HAND_SET}) = (
             SELECT {_HAND_SET} FROM json_populate_record(h, %(hands)s::json -> h.id::text)
@@ -71,13 +77,27 @@ SAVE = f"""
     ), moves AS (
         INSERT INTO games_move ({_listed(_MOVE)})
         SELECT {_listed(_MOVE)} FROM json_populate_recordset(NULL::games_move, %(moves)s::json)
+    ), told AS (
+        SELECT * FROM json_populate_recordset(NULL::games_notice, %(notices)s::json)
+    ), feeds AS (
+        INSERT INTO games_feed AS f (player_id, last)
+        SELECT player_id, count(*) FROM told GROUP BY player_id ORDER BY player_id
+        ON CONFLICT (player_id) DO UPDATE SET last = f.last + excluded.last
+        RETURNING player_id, last
     )
-    UPDATE games_game g
-    SET ({_GAME_SET}) = (SELECT {_GAME_SET} FROM json_populate_record(g, %(game)s::json))
-    WHERE g.id = %(id)s RETURNING true
+    INSERT INTO games_notice (player_id, number, type, game_id, version, deadline, at, to_send)
+    SELECT player_id, last + number, type, %(id)s, version, deadline, at,
+        EXISTS (SELECT FROM games_webhook w WHERE w.player_id = told.player_id)
+        OR (SELECT email <> '' FROM players_player p WHERE p.id = told.player_id)
+    FROM told JOIN feeds USING (player_id) ORDER BY last + number
+    RETURNING to_send
 """
 
-_CLOCK = [c for c in _GAME if c in ("id", "revision", "deadline", "clock_since", "turn_breaks")]
+_CLOCK_COLUMNS = {
+    *("id", "revision", "turn_seconds", "deadline", "clock_since"),
+    *("turn_breaks", "turn_reminded", "remind_at"),
+}
+_CLOCK = [column for column in _GAME if column in _CLOCK_COLUMNS]
 LOCK_CLOCKS = f"""
     SELECT {_listed(_CLOCK)} FROM games_game WHERE clock_since < %s
     ORDER BY clock_since LIMIT %s FOR NO KEY UPDATE SKIP LOCKED
@@ -106,8 +126,11 @@ def lock(game_id: UUID, *, wait: bool = True) -> Table | None:
     return read(game_id) if sql.rows(LOCK if wait else f"{LOCK} SKIP LOCKED", [game_id]) else None
 
 
-def save(table: Table) -> None:
-    """Write what changed in a locked table, and raise the revision of each view that changed."""
+def save(table: Table) -> bool:
+    """Write what changed in a locked table, and raise the revision of each view that changed.
+
+    Returns whether a notice has a webhook or a mailbox to go to.
+    """
     game, hands = table.game, {}
     changes = table.changes(game)
     shown = table.lobby_changed or not _SHOWN.isdisjoint(changes)
@@ -120,8 +143,9 @@ def save(table: Table) -> None:
     if shown:
         changes["revision"] = game.revision = game.revision + 1
     moves = [{column: getattr(move, column) for column in _MOVE} for move in table.new_moves]
-    parts = {"game": changes, "hands": hands, "moves": moves}
-    sql.rows(SAVE, {"id": game.id, **{name: _json(part) for name, part in parts.items()}})
+    parts = {"game": changes, "hands": hands, "moves": moves, "notices": _notices(table)}
+    saved = sql.rows(SAVE, {"id": game.id, **{name: _json(part) for name, part in parts.items()}})
+    return any(to_send for (to_send,) in saved)
 
 
 def lock_clocks(before: datetime, limit: int) -> list[Game]:
@@ -132,6 +156,16 @@ def lock_clocks(before: datetime, limit: int) -> list[Game]:
 def save_clocks(games: Sequence[Game]) -> None:
     clocks = {str(game.id): {column: getattr(game, column) for column in _CLOCK} for game in games}
     sql.rows(SAVE_CLOCKS, {"ids": [game.id for game in games], "clocks": _json(clocks)})
+
+
+def _notices(table: Table) -> list[dict[str, Any]]:
+    """Each is numbered back from its player's last, which is 0 until the counter is added."""
+    left = Counter(told.player_id for told in table.new_notices)
+    numbered = []
+    for told in table.new_notices:
+        left[told.player_id] -= 1
+        numbered.append({**told._asdict(), "number": -left[told.player_id], "at": table.now})
+    return numbered
 
 
 def _game(columns: Sequence[str], values: Sequence[Any]) -> Game:

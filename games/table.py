@@ -18,6 +18,15 @@ class Person(NamedTuple):
     breaks: dict[str, Any] | None  # as `policy.clock.Breaks` reads them
 
 
+class Told(NamedTuple):
+    """A notice that has yet to be numbered and saved."""
+
+    player_id: UUID
+    type: str
+    version: int
+    deadline: datetime | None
+
+
 @dataclass
 class Table:
     game: Game
@@ -27,6 +36,7 @@ class Table:
     creator: str | None
     now: datetime
     new_moves: list[Move] = field(default_factory=list)
+    new_notices: list[Told] = field(default_factory=list)
     lobby_changed: bool = False  # seats or invitations came or went
 
     def __post_init__(self) -> None:
@@ -43,10 +53,30 @@ class Table:
         self._as_read[id(hand)] = (hand, vars(hand).copy())
         self.lobby_changed = True
 
+    def tell(
+        self,
+        player_id: UUID | None,
+        notice_type: str,
+        version: int | None = None,
+        deadline: datetime | None = None,
+    ) -> None:
+        if player_id:
+            self.new_notices.append(
+                Told(player_id, notice_type, version or self.game.version, deadline)
+            )
+
+    def tell_everyone(
+        self, notice_type: str, version: int | None = None, deadline: datetime | None = None
+    ) -> None:
+        for hand in self.hands:
+            self.tell(hand.player_id, notice_type, version, deadline)
+
     @property
     def changed(self) -> bool:
         rows = (self.game, *self.hands)
-        return bool(self.new_moves) or self.lobby_changed or any(map(self.changes, rows))
+        return bool(self.new_moves or self.new_notices or self.lobby_changed) or any(
+            map(self.changes, rows)
+        )
 
     @property
     def active(self) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from django.db import InterfaceError, OperationalError
 
+from games.notify.senders import deliver
 from games.services.automatic import play_automatic
 from games.services.sweep import sweep
 from games.services.tidy import tidy
@@ -28,5 +29,5 @@ def _register(work: Callable[[], None]) -> None:
             log.exception("%s failed.", work.__name__)
 
 
-for _work in (sweep, play_automatic, tidy):
+for _work in (sweep, play_automatic, deliver, tidy):
     _register(_work)

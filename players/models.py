@@ -10,6 +10,8 @@ from django.utils import timezone
 
 USERNAME_PATTERN = r"[A-Za-z0-9_-]{3,30}"
 USERNAME_RULE = "A username is 3 to 30 ASCII letters, digits, _ and -."
+MIN_PASSWORD_LENGTH = 8
+MAIL_KINDS = ("turn", "reminder", "result")
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -40,6 +42,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
         validators=[RegexValidator(rf"\A{USERNAME_PATTERN}\Z", USERNAME_RULE)],
     )
     email = models.EmailField(blank=True)
+    email_confirmed = models.BooleanField(default=False)
+    muted_mail = ArrayField(models.CharField(max_length=16), default=list, blank=True)
     is_active = models.BooleanField("active", default=True, help_text="Off while suspended.")
     is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -60,6 +64,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
 
     class Meta:
         constraints = [models.UniqueConstraint(Upper("username"), name="username_in_any_case")]
+        indexes = [models.Index(Upper("email"), name="email_in_any_case")]
 
 
 class Token(models.Model):
@@ -73,3 +78,15 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name or "Unnamed token"
+
+
+class AccountMail(models.Model):
+    """A mail that has been asked for. The notices worker takes it from here."""
+
+    CONFIRM, RESET = "confirm_address", "reset_password"
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=32)
+
+    def __str__(self) -> str:
+        return self.kind

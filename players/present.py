@@ -14,11 +14,21 @@ from super5_service.api.shapes import Growing
 QuietHours = TypedDict("QuietHours", {"from": str, "to": str})
 
 
+class EmailPreferences(TypedDict):
+    """Which mails you get, once your address is confirmed."""
+
+    turn: bool
+    reminder: bool
+    result: bool
+
+
 class Account(TypedDict):
     id: UUID
     username: str
     email: str | None
     """Shown only to a token with the `account` scope."""
+    email_confirmed: bool
+    email_preferences: EmailPreferences
     time_zone: str
     quiet_hours: QuietHours | None
     vacation_until: datetime | None
@@ -52,6 +62,12 @@ def account(player: Player, *, with_email: bool = True) -> Account:
         "id": player.id,
         "username": player.username,
         "email": player.email if player.email and with_email else None,
+        "email_confirmed": player.email_confirmed,
+        "email_preferences": {
+            "turn": "turn" not in player.muted_mail,
+            "reminder": "reminder" not in player.muted_mail,
+            "result": "result" not in player.muted_mail,
+        },
         "time_zone": player.time_zone,
         "quiet_hours": quiet,
         "vacation_until": player.vacation_until if away else None,

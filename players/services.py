@@ -10,7 +10,8 @@ from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 
 from players.authentication import digest, suspended
-from players.models import Player, Token
+from players.email_services import ask_to_confirm
+from players.models import MAIL_KINDS, Player, Token
 from super5_service import ratelimit
 from super5_service.problems import Problem
 
@@ -27,6 +28,7 @@ def register(username: str, password: str, email: str = "") -> tuple[Player, str
     try:
         with transaction.atomic():
             player = Player.objects.create_user(username, password, email=email)
+            ask_to_confirm(player)
             return player, issue_token(player)[1]
     except IntegrityError:
         raise Problem("username_taken", f"There is already a player called {username}.") from None
@@ -72,7 +74,21 @@ def revoke_token(player_id: UUID, token_id: UUID) -> None:
 @transaction.atomic
 def update_account(player_id: UUID, changes: dict[str, Any]) -> Player:
     player = account(player_id, lock=True)
+    wanted = changes.pop("email_preferences", {})
+    player.muted_mail = [k for k in MAIL_KINDS if not wanted.get(k, k not in player.muted_mail)]
+    new_address = changes.get("email", player.email) != player.email
     for name, value in changes.items():
         setattr(player, name, value)
+    if new_address:
+        player.email_confirmed = False
+        ask_to_confirm(player)
     player.save()
     return player
+
+
+@transaction.atomic
+def change_password(player_id: UUID, password: str, keep_token: UUID) -> None:
+    player = account(player_id, lock=True)
+    player.set_password(password)
+    player.save()
+    player.tokens.exclude(pk=keep_token).delete()

@@ -1,6 +1,8 @@
 """The web process: static files, Django, and the heartbeat that says moves can be taken."""
 
+import asyncio
 import os
+import signal
 
 from django.core.wsgi import get_wsgi_application
 
@@ -12,6 +14,7 @@ from django.conf import settings  # noqa: E402
 from django.urls import get_resolver  # noqa: E402
 from servestatic import ServeStaticASGI  # noqa: E402
 
+from games.notify.hub import hub  # noqa: E402
 from games.services.heartbeat import WebHeartbeat  # noqa: E402
 from super5_service import gateway  # noqa: E402
 from super5_service.gateway import Message, Receive, Send  # noqa: E402
@@ -35,10 +38,20 @@ async def _live(receive: Receive, send: Send) -> None:
     get_resolver().check()  # imports every view now, not during the first request
     heartbeat = WebHeartbeat()
     heartbeat.start()
+    listening = asyncio.create_task(hub.run())
+    _end_streams_on_signal()
     await send({"type": "lifespan.startup.complete"})
     await receive()
+    listening.cancel()
     heartbeat.stop()
     await send({"type": "lifespan.shutdown.complete"})
+
+
+def _end_streams_on_signal() -> None:
+    """The server waits for open connections before it stops. Its own handlers still run."""
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(hub.close))
 
 
 # Served straight from each app's folder, so there is no collectstatic step.

@@ -11,6 +11,7 @@ from django.conf import settings
 TASKS = {
     "sweep": ("clock", 1.0),
     "play_automatic": ("bots", 1.0),
+    "deliver": ("notices", 1.0),
     "tidy": ("notices", 120.0),
 }
 MAX_WAITING = 4

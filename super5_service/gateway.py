@@ -1,18 +1,23 @@
 """ASGI in front of Django's WSGI handler.
 
 Django's own ASGI handler costs a synchronous view a third of its throughput. Here a request makes
-one hop into a small thread pool, with its body already read.
+one hop into a small thread pool, with its body already read. A stream goes on from there on the
+event loop, with no thread.
 """
 
 import asyncio
 import io
 import sys
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from contextlib import aclosing
+from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
+from django.db import connection
+from django.http import HttpResponse
 
+T = TypeVar("T")
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
@@ -24,14 +29,66 @@ DRAIN_BYTES = 16 * 1024 * 1024
 threads = ThreadPoolExecutor(settings.WEB_THREADS, thread_name_prefix="request")
 
 
+class Tail(NamedTuple):
+    chunks: AsyncGenerator[bytes]
+    finish: Callable[[], None]
+
+
+class TailedResponse(HttpResponse):
+    """An answer whose body is made on the event loop, after its view has given the thread back."""
+
+    def __init__(
+        self, chunks: AsyncGenerator[bytes], finish: Callable[[], None], content_type: str
+    ) -> None:
+        super().__init__(content_type=content_type)
+        self.tail = Tail(chunks, finish)
+
+
 async def serve(handler: Wsgi, scope: Message, receive: Receive, send: Send) -> None:
     body = await _read_body(receive)
     if body is None:
         return
     loop = asyncio.get_running_loop()
     start, content = await loop.run_in_executor(threads, _respond, handler, scope, body)
-    await send(start)
-    await send({"type": "http.response.body", "body": content})
+    if isinstance(content, bytes):
+        await send(start)
+        await send({"type": "http.response.body", "body": content})
+        return
+    tasks = [asyncio.create_task(_pump(start, content, send)), asyncio.create_task(_gone(receive))]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await in_thread(content.finish)
+
+
+async def in_thread(function: Callable[..., T], *arguments: Any) -> T:
+    """Run blocking code for the event loop, and give its database connection back."""
+
+    def run() -> T:
+        try:
+            return function(*arguments)
+        finally:
+            connection.close()
+
+    return await asyncio.get_running_loop().run_in_executor(threads, run)
+
+
+async def _pump(start: Message, tail: Tail, send: Send) -> None:
+    """The status and headers wait for the first chunk."""
+    async with aclosing(tail.chunks) as chunks:
+        first = await anext(chunks)
+        await send(start)
+        await send({"type": "http.response.body", "body": first, "more_body": True})
+        async for chunk in chunks:
+            await send({"type": "http.response.body", "body": chunk, "more_body": True})
+    await send({"type": "http.response.body", "body": b""})
+
+
+async def _gone(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass
 
 
 async def _read_body(receive: Receive) -> bytes | None:
@@ -49,7 +106,7 @@ async def _read_body(receive: Receive) -> bytes | None:
     return kept
 
 
-def _respond(handler: Wsgi, scope: Message, body: bytes) -> tuple[Message, bytes]:
+def _respond(handler: Wsgi, scope: Message, body: bytes) -> tuple[Message, bytes | Tail]:
     start: Message = {"type": "http.response.start"}
 
     def start_response(status: str, headers: list[tuple[str, str]]) -> None:
@@ -58,7 +115,7 @@ def _respond(handler: Wsgi, scope: Message, body: bytes) -> tuple[Message, bytes
 
     response: Any = handler(_environ(scope, body), start_response)
     try:
-        return start, b"".join(response)
+        return start, response.tail if isinstance(response, TailedResponse) else b"".join(response)
     finally:
         response.close()  # gives the database connection back
 

@@ -26,6 +26,8 @@ PUBLIC_URL = (env.str("SUPER5_PUBLIC_URL", "") or "http://127.0.0.1:8000").rstri
 REDIS_URL = env.str("REDIS_URL", "")
 RATE_LIMITS_ON = env.str("SUPER5_RATE_LIMITS", "on").strip().lower() != "off"
 TRUSTED_PROXIES = _networks("SUPER5_TRUSTED_PROXIES")
+WEBHOOK_ALLOW = _networks("SUPER5_WEBHOOK_ALLOW")
+LISTEN_URL = env.str("SUPER5_LISTEN_URL", "") or env.str("DATABASE_URL", "")
 WEB_THREADS = env.int("SUPER5_WEB_THREADS", 4)
 
 # name: (requests, seconds)
@@ -37,8 +39,13 @@ RATE_LIMITS = {
     "register": (60, 3600),
     "password": (20, 300),
     "password_address": (100, 300),
+    "mail": (5, 3600),
+    "webhook_test": (20, 60),
 }
 MAX_OPEN_GAMES = 1000
+MAX_WEBHOOKS = 5
+STREAMS_AN_ACCOUNT = 20
+STREAMS_AN_ADDRESS = 50 if RATE_LIMITS_ON else 100_000
 
 INSTALLED_APPS = [
     "django.contrib.admin",
@@ -121,6 +128,13 @@ _public = urlsplit(PUBLIC_URL)
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
+
+EMAIL_BACKEND = "super5_service.mailbox.FolderBackend"
+if env.str("EMAIL_URL", ""):
+    vars().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("SUPER5_EMAIL_FROM", "") or "Super 5 <super5@localhost>"
+PASSWORD_RESET_TIMEOUT = 3600
 
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_URLS_REGEX = r"^/api/"

@@ -11,6 +11,7 @@ urlpatterns = [
     path("api/v1/openapi.json", docs.Schema.as_view(), name="schema"),
     path("docs", SpectacularSwaggerView.as_view(authentication_classes=[])),
     path("docs/errors", docs.errors_page),
+    path("email/", include("players.pages")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("admin", RedirectView.as_view(url="/admin/")),

@@ -15,6 +15,7 @@ from django.utils import timezone
 from games.engine.cards import in_deck_order
 from games.engine.shuffle import first_dealer
 from games.models import Game, Hand, Heartbeat
+from games.notify import outbox, senders
 from games.services import heartbeat
 from games.services.sweep import sweep
 from harness.client import PASSWORD
@@ -152,6 +153,14 @@ def together(*actions):
 
     with ThreadPoolExecutor(len(actions)) as pool:
         return list(pool.map(run, actions))
+
+
+def deliver():
+    """What the notices worker does, in this thread."""
+    outbox.address_waiting()
+    for _ in range(outbox.due().count()):
+        for lane in outbox.due().values_list("lane", flat=True)[:1]:
+            senders.drain(lane)
 
 
 def deadline(view):

@@ -125,5 +125,9 @@ class ViewQuery(Strict):
         return {**super().get_fields(), "as": Word(["spectator"], required=False, help_text=text)}
 
 
-class MovesQuery(ViewQuery, LimitQuery):
+class MoveStreamQuery(ViewQuery):
     after = whole(VERSIONS, default=0, help_text="Only the moves numbered above this.")
+
+
+class MovesQuery(MoveStreamQuery, LimitQuery):
+    pass

@@ -1,4 +1,4 @@
-from games.api import accounts, games, lobby, orders, play, vacation
+from games.api import accounts, feed, games, lobby, orders, play, vacation, webhooks
 from super5_service.api.routes import routes
 
 urlpatterns = routes(
@@ -13,10 +13,17 @@ urlpatterns = routes(
         "games/<id:id>/resign": play.Resign,
         "games/<id:id>/orders": orders.Orders,
         "games/<id:id>/record": games.Record,
+        "games/<id:id>/stream": feed.GameStream,
+        "me/feed": feed.MyFeed,
+        "me/feed/stream": feed.MyFeedStream,
         "me": accounts.Me,
         "me/games": games.MyGames,
         "me/invitations": games.MyInvitations,
         "me/vacation": vacation.MyVacation,
+        "me/webhooks": webhooks.Webhooks,
+        "me/webhooks/<id:id>": webhooks.OneWebhook,
+        "me/webhooks/<id:id>/deliveries": webhooks.Deliveries,
+        "me/webhooks/<id:id>/test": webhooks.WebhookTest,
         "players/<str:username>": accounts.OnePlayer,
     }
 )

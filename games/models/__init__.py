@@ -1,15 +1,20 @@
 from games.models.game import Game, IdempotencyKey, Invitation, Status
 from games.models.hand import Hand
 from games.models.move import Move
+from games.models.notice import Delivery, Feed, Notice, Webhook
 from games.models.uptime import Heartbeat, Outage
 
 __all__ = [
+    "Delivery",
+    "Feed",
     "Game",
     "Hand",
     "Heartbeat",
     "IdempotencyKey",
     "Invitation",
     "Move",
+    "Notice",
     "Outage",
     "Status",
+    "Webhook",
 ]

@@ -41,6 +41,7 @@ class Game(models.Model):
     expires_at = models.DateTimeField(null=True)  # while open
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
+    notices_expire_at = models.DateTimeField(null=True)
 
     # Options
     ruleset = models.SmallIntegerField(default=RULESET)
@@ -74,6 +75,9 @@ class Game(models.Model):
     time_left = models.FloatField(null=True)
     clock_since = models.DateTimeField(null=True)  # outages before this are accounted for
     turn_breaks = models.JSONField(null=True)
+    turn_told = models.BooleanField(default=False)
+    turn_reminded = models.BooleanField(default=False)
+    remind_at = models.DateTimeField(null=True)
 
     # Workers leave the game alone until `retry_at`: one of them has it, or it raised `failure`.
     retry_at = models.DateTimeField(null=True)
@@ -83,7 +87,9 @@ class Game(models.Model):
         indexes = [
             _pending("deadline"),
             _pending("clock_since"),
+            _pending("remind_at"),
             _pending("expires_at"),
+            _pending("notices_expire_at"),
             models.Index(
                 fields=["turn_started_at"],
                 condition=Q(automatic=True, paused=False),

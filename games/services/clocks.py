@@ -9,11 +9,14 @@ from games.models import Game
 from games.policy.clock import Breaks, Span, advance, give_back, running_time
 from games.table import Table
 
+REMINDED_FROM_SECONDS = 600
+
 
 def begin_turn(table: Table) -> None:
     """A full clock, standing still until the game turns out to wait for a person."""
     game = table.game
     game.turn_started_at = table.now
+    game.turn_told = game.turn_reminded = False
     game.turn_breaks = _current_breaks(table).to_json()
     _hold(game, game.turn_seconds + table.on_turn.reserve_left)
 
@@ -75,15 +78,25 @@ def credit(game: Game, outages: Iterable[Span]) -> None:
         game.clock_since, game.deadline = give_back(
             game.clock_since, game.deadline, outages, breaks
         )
+        _aim_reminder(game)
 
 
 def _run(game: Game, since: datetime, seconds: float) -> None:
     game.deadline = advance(since, seconds, Breaks.from_json(game.turn_breaks))
     game.clock_since, game.time_left = since, None
+    _aim_reminder(game)
 
 
 def _hold(game: Game, seconds: float | None) -> None:
-    game.deadline, game.clock_since, game.time_left = None, None, seconds
+    game.deadline = game.clock_since = game.remind_at = None
+    game.time_left = seconds
+
+
+def _aim_reminder(game: Game) -> None:
+    """Once a turn, when the clock has a quarter of `turn_seconds` left to run."""
+    if game.clock_since and game.turn_seconds >= REMINDED_FROM_SECONDS and not game.turn_reminded:
+        until_then = _left_at(game, game.clock_since) - game.turn_seconds / 4
+        game.remind_at = advance(game.clock_since, until_then, Breaks.from_json(game.turn_breaks))
 
 
 def _left_at(game: Game, moment: datetime) -> float:

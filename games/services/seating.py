@@ -33,6 +33,7 @@ def invite(table: Table, player: Player) -> None:
     Invitation.objects.create(game_id=table.game.id, player=player)
     table.invited[player.id] = player.username
     table.lobby_changed = True
+    table.tell(player.id, "invited")
 
 
 def withdraw_invitation(table: Table, player_id: UUID) -> None:

@@ -22,7 +22,8 @@ def sweep() -> None:
     # Only what fell due while the web was known to be up: nobody could have acted on the rest.
     if horizon := selectors.heartbeats().get(Heartbeat.WEB):
         horizon = min(horizon, timezone.now())
-        more = [_apply_timeouts(horizon), _expire_open_games(horizon), credit_outages(PART_SECONDS)]
+        parts = (_apply_timeouts, _remind, _expire_open_games)
+        more = [*(part(horizon) for part in parts), credit_outages(PART_SECONDS)]
         if any(more):
             hint("sweep")
 
@@ -34,6 +35,18 @@ def _apply_timeouts(horizon: datetime) -> bool:
             time_out(table)
 
     due = workable().filter(deadline__lte=horizon).order_by("deadline")
+    return each_game(due, act, PART_SECONDS)
+
+
+def _remind(horizon: datetime) -> bool:
+    def act(table: Table) -> None:
+        clocks.settle(table)
+        game = table.game
+        if game.remind_at and game.remind_at <= horizon:
+            game.remind_at, game.turn_reminded = None, True
+            table.tell(table.on_turn.player_id, "deadline_near", deadline=game.deadline)
+
+    due = workable().filter(remind_at__lte=horizon, deadline__gt=horizon).order_by("remind_at")
     return each_game(due, act, PART_SECONDS)
 
 

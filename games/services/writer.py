@@ -9,6 +9,8 @@ from django.db import transaction
 from games import store
 from games.models import Hand
 from games.notify.hints import hint
+from games.notify.notices import write_notices
+from games.notify.wakeups import wake
 from games.present import games as present
 from games.selectors import no_such_game
 from games.services import turns
@@ -30,8 +32,9 @@ def locked(game_id: UUID, *, wait: bool = True) -> Iterator[Table]:
         yield table
         if table.changed:
             turns.carry_on(table)
-            store.save(table)
-            transaction.on_commit(lambda: _announce(table))
+            write_notices(table)
+            to_send = store.save(table)
+            transaction.on_commit(lambda: _announce(table, to_send))
 
 
 @contextmanager
@@ -57,6 +60,9 @@ def require_active(table: Table, hand: Hand) -> None:
         raise conflict("game_not_active", f"The game is {table.game.status}.", table, hand)
 
 
-def _announce(table: Table) -> None:
+def _announce(table: Table, to_send: bool) -> None:
+    wake([table.game.id, *(told.player_id for told in table.new_notices)])
+    if to_send:
+        hint("deliver")
     if table.game.automatic and not table.game.paused:
         hint("play_automatic")

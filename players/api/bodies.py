@@ -8,7 +8,7 @@ from zoneinfo import available_timezones
 from django.utils import timezone
 from rest_framework import serializers
 
-from players.models import USERNAME_PATTERN, USERNAME_RULE
+from players.models import MIN_PASSWORD_LENGTH, USERNAME_PATTERN, USERNAME_RULE
 from super5_service.api.caller import SCOPES
 from super5_service.api.fields import Line, Moment, Strict, Word
 
@@ -32,7 +32,7 @@ class Registration(Strict):
     username = serializers.RegexField(
         f"^{USERNAME_PATTERN}$", error_messages={"invalid": USERNAME_RULE}
     )
-    password = password_field(min_length=8)
+    password = password_field(MIN_PASSWORD_LENGTH)
     email = email_field()
 
     def validate_email(self, email: str | None) -> str:
@@ -54,6 +54,36 @@ class PasswordCheck(Strict):
     password = password_field()
 
 
+class PasswordChange(PasswordCheck):
+    new_password = password_field(MIN_PASSWORD_LENGTH)
+
+
+class MailedToken(Strict):
+    token = serializers.CharField(max_length=500)
+
+
+class PasswordReset(MailedToken):
+    password = password_field(MIN_PASSWORD_LENGTH)
+
+
+class ResetRequest(Strict):
+    """Give one of the two."""
+
+    username = serializers.CharField(required=False, max_length=100)
+    email = serializers.EmailField(required=False, max_length=254)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if len(attrs) != 1:
+            raise serializers.ValidationError("Give either `username` or `email`.")
+        return attrs
+
+
+class EmailPreferencesChange(Strict):
+    turn = serializers.BooleanField(required=False)
+    reminder = serializers.BooleanField(required=False)
+    result = serializers.BooleanField(required=False)
+
+
 class QuietHoursChange(Strict):
     """Local times between which your clock stops, at most 12 hours apart."""
 
@@ -71,6 +101,7 @@ class QuietHoursChange(Strict):
 
 class AccountChange(Strict):
     email = email_field()
+    email_preferences = EmailPreferencesChange(required=False)
     time_zone = serializers.CharField(required=False, help_text="Such as Europe/Amsterdam.")
     quiet_hours = QuietHoursChange(required=False, allow_null=True)
 

@@ -1,4 +1,4 @@
-from players.api import accounts, tokens
+from players.api import accounts, email, tokens
 from super5_service.api.routes import routes
 
 urlpatterns = routes(
@@ -6,5 +6,10 @@ urlpatterns = routes(
         "players": accounts.Players,
         "tokens": tokens.Tokens,
         "tokens/<id:id>": tokens.OneToken,
+        "me/email/confirmation": email.Confirmation,
+        "me/password": email.Password,
+        "email/confirm": email.Confirm,
+        "password/reset": email.Reset,
+        "password/reset/confirm": email.ResetConfirm,
     }
 )

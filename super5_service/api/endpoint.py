@@ -20,6 +20,13 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 @dataclass(frozen=True)
+class EventStream:
+    """An answer made of server-sent events, each with this shape as its data."""
+
+    of: Any
+
+
+@dataclass(frozen=True)
 class Endpoint:
     operation_id: str
     returns: Mapping[int, Any]  # status: the answer's TypedDict, or None for no body

@@ -10,7 +10,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 from pydantic import TypeAdapter
 
-from super5_service.api.endpoint import Endpoint
+from super5_service.api.endpoint import Endpoint, EventStream
 from super5_service.api.fields import Strict
 from super5_service.problems import KINDS
 
@@ -81,7 +81,10 @@ class EndpointSchema(AutoSchema):
 
 def _answer(status: int, shape: Any) -> Json:
     answer: Json = {"description": HTTPStatus(status).phrase}
-    if shape:
+    if isinstance(shape, EventStream):
+        answer["description"] = "Server-sent events. The schema is that of each event's `data`."
+        answer["content"] = {"text/event-stream": {"schema": shape.of}}
+    elif shape:
         answer["content"] = {"application/json": {"schema": shape}}  # `finish` resolves it
     return answer
 

@@ -10,6 +10,7 @@ from super5_service.local.datadir import StartError
 _SCHEMES = {
     "DATABASE_URL": ("postgres", "postgresql"),
     "REDIS_URL": ("redis", "rediss", "unix", "redis+socket"),
+    "EMAIL_URL": ("smtp", "smtp+tls", "smtp+ssl", "smtps", "consolemail", "dummymail"),
     "SUPER5_PUBLIC_URL": ("http", "https"),
 }
 _NETWORKS = ("SUPER5_TRUSTED_PROXIES", "SUPER5_WEBHOOK_ALLOW")

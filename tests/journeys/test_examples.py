@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.support import need
 
 ROOT = Path(__file__).parents[2]
@@ -21,8 +23,11 @@ def test_the_readmes_first_move(served):
     assert json.loads(printed)["moves"][0]["by"] == "player"
 
 
-def test_the_example_bot_plays_a_game_to_its_end(served):
+@pytest.mark.parametrize("opponent", [[], ["expert"]])
+def test_the_example_bot_plays_a_game_to_its_end(served, opponent):
     bot = ROOT / "examples" / "bot.py"
-    printed = subprocess.check_output([sys.executable, "-I", "-S", bot, served.url], timeout=120)
-    assert re.search(r"finished after \d+ moves.\nWinner: (bot-|the steady bot)", printed.decode())
+    printed = subprocess.check_output(
+        [sys.executable, "-I", "-S", bot, served.url, *opponent], timeout=120
+    )
+    assert re.search(r"finished after \d+ moves.\nWinner: (bot-|the house bot)", printed.decode())
     assert len(bot.read_text().splitlines()) < 80

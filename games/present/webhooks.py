@@ -1,0 +1,88 @@
+"""Webhooks and their deliveries, as their owner sees them."""
+
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from typing_extensions import TypedDict
+
+from games import models
+from games.models.notice import TYPES
+from games.present.feed import cursor
+from super5_service.api.shapes import Growing, Page
+
+
+class Webhook(TypedDict):
+    id: UUID
+    url: str
+    format: Annotated[str, Growing(models.Webhook.FORMATS)]
+    active: bool
+    """False once it has been switched off. A test that succeeds switches it on again."""
+    disabled_reason: str | None
+    failing_since: datetime | None
+    created_at: datetime
+
+
+class CreatedWebhook(Webhook):
+    secret: str
+    """For checking signatures. It is shown this once."""
+
+
+class Attempt(TypedDict):
+    at: datetime
+    status_code: int | None
+    error: str | None
+    """Null if it succeeded."""
+
+
+class Delivery(TypedDict):
+    id: UUID
+    item_id: str | None
+    """The feed item's id. Null for a test."""
+    type: Annotated[str, Growing([*TYPES, "test"])]
+    status: Annotated[str, Growing(models.Delivery.State.values)]
+    reason: str | None
+    """Why it failed or was skipped."""
+    attempts: list[Attempt]
+    next_attempt_at: datetime | None
+    created_at: datetime
+
+
+class WebhookPage(Page[Webhook]):
+    pass
+
+
+class DeliveryPage(Page[Delivery]):
+    pass
+
+
+def webhook(row: models.Webhook) -> Webhook:
+    return {
+        "id": row.id,
+        "url": row.url,
+        "format": row.format,
+        "active": not row.disabled_reason,
+        "disabled_reason": row.disabled_reason or None,
+        "failing_since": row.failing_since,
+        "created_at": row.created_at,
+    }
+
+
+def delivery(row: models.Delivery) -> Delivery:
+    return {
+        "id": row.id,
+        "item_id": cursor(row.player_id, row.notice.number) if row.notice else None,
+        "type": row.type,
+        "status": row.status,
+        "reason": row.reason or None,
+        "attempts": [
+            {
+                "at": datetime.fromisoformat(tried["at"]),
+                "status_code": tried["status_code"],
+                "error": tried["error"],
+            }
+            for tried in row.attempts
+        ],
+        "next_attempt_at": row.next_attempt_at,
+        "created_at": row.created_at,
+    }

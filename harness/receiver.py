@@ -1,0 +1,61 @@
+"""A webhook receiver on loopback that keeps what it gets and answers as it is told."""
+
+import json
+import threading
+from collections.abc import Callable
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, NamedTuple, Self
+
+
+class Received(NamedTuple):
+    path: str
+    headers: dict[str, str]
+    body: bytes
+
+    @property
+    def json(self) -> Any:
+        return json.loads(self.body)
+
+
+class Receiver(ThreadingHTTPServer):
+    request_queue_size = 256
+
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.received: list[Received] = []
+        self.closing = threading.Event()
+        self.answer: Callable[[BaseHTTPRequestHandler], int] = lambda request: 204
+
+    def hang(self, request: BaseHTTPRequestHandler) -> int:
+        self.closing.wait(60)
+        return 204
+
+    def handle_error(self, *_: Any) -> None:
+        """A sender that gives up or is killed is expected."""
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Receiver
+
+    def do_POST(self) -> None:
+        size = int(self.headers["Content-Length"])
+        if len(body := self.rfile.read(size)) < size:
+            return
+        headers = {name.lower(): text for name, text in self.headers.items()}
+        self.server.received.append(Received(self.path, headers, body))
+        self.send_response(self.server.answer(self))
+        self.send_header("Location", f"{self.server.url}/elsewhere")
+        self.end_headers()
+
+    def log_message(self, *_: Any) -> None:
+        pass

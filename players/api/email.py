@@ -1,0 +1,75 @@
+"""Addresses and passwords. The tokens here are the last part of the link in a mail."""
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from players import email_services, services
+from players.api import bodies
+from super5_service import ratelimit
+from super5_service.addresses import client_address
+from super5_service.api.endpoint import ApiView, endpoint
+from super5_service.api.responses import no_content
+from super5_service.problems import invalid
+
+_BAD_TOKEN = "It has expired, was already used, or is not whole. Ask for a new mail."
+
+
+class Confirmation(ApiView):
+    @endpoint("resendConfirmation", scope="account", returns={202: None})
+    def post(self, request: Request) -> HttpResponse:
+        """Have the mail that confirms your address sent again."""
+        player = services.account(self.caller.id)
+        if not player.email:
+            raise invalid("email", "Your account has no address. Set one with `PATCH /me`.")
+        email_services.ask_to_confirm(player)
+        return no_content(202)
+
+
+class Confirm(ApiView):
+    @endpoint("confirmEmail", public=True, body=bodies.MailedToken, returns={204: None})
+    def post(self, request: Request) -> HttpResponse:
+        """Confirm an address, with the last part of the mail's link."""
+        if not email_services.confirm(self.body["token"]):
+            raise invalid("token", _BAD_TOKEN)
+        return no_content()
+
+
+class Password(ApiView):
+    @endpoint(
+        "changePassword",
+        scope="account",
+        body=bodies.PasswordChange,
+        returns={204: None},
+        errors=["bad_credentials"],
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Change your password, which revokes every token but this one."""
+        services.check_password(
+            self.caller.username, self.body["password"], client_address(request)
+        )
+        services.change_password(self.caller.id, self.body["new_password"], self.caller.token_id)
+        return no_content()
+
+
+class Reset(ApiView):
+    @endpoint("requestPasswordReset", public=True, body=bodies.ResetRequest, returns={202: None})
+    def post(self, request: Request) -> HttpResponse:
+        """Have a reset link mailed to an account's confirmed address.
+
+        The answer is the same whether or not there is one.
+        """
+        ratelimit.spend("password_address", client_address(request))
+        email_services.ask_to_reset(self.body.get("username"), self.body.get("email"))
+        return no_content(202)
+
+
+class ResetConfirm(ApiView):
+    @endpoint("resetPassword", public=True, body=bodies.PasswordReset, returns={204: None})
+    def post(self, request: Request) -> HttpResponse:
+        """Set a new password, with the last part of the mail's link.
+
+        Every token is revoked.
+        """
+        if not email_services.reset_password(self.body["token"], self.body["password"]):
+            raise invalid("token", _BAD_TOKEN)
+        return no_content()

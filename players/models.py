@@ -63,6 +63,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     REQUIRED_FIELDS = []
 
     class Meta:
+        permissions = [("suspend_player", "Can suspend and reinstate players")]
         constraints = [models.UniqueConstraint(Upper("username"), name="username_in_any_case")]
         indexes = [models.Index(Upper("email"), name="email_in_any_case")]
 

@@ -1,13 +1,35 @@
 """Log lines as JSON, free of anything secret."""
 
 import logging
+import os
 import traceback
 from contextvars import ContextVar
 from datetime import UTC, datetime
+from typing import Any
 
 import orjson
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+
+
+def logging_config() -> dict[str, Any]:
+    return {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {"json": {"()": JsonFormatter}},
+        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+        "root": {"handlers": ["stderr"], "level": "WARNING"},
+        "loggers": {
+            "_granian": {"handlers": [], "propagate": True},
+            "granian.access": {"handlers": []},
+            "django": {"handlers": [], "level": "WARNING"},
+            # These quote paths, which can hold a token. Each request is logged once, by us.
+            "django.request": {"level": "CRITICAL"},
+            "django.security": {"level": "CRITICAL"},
+            "psycopg.pool": {"level": "ERROR"},
+            "super5": {"level": os.environ.get("SUPER5_LOG_LEVEL", "").upper() or "INFO"},
+        },
+    }
 
 
 def describe(error: BaseException) -> str:

@@ -10,6 +10,7 @@ from corsheaders.defaults import default_headers
 from psycopg.conninfo import conninfo_to_dict
 
 from super5_service.local.datadir import DataDir
+from super5_service.logs import logging_config
 
 django_stubs_ext.monkeypatch()
 env = environ.Env(interpolate=False)
@@ -28,6 +29,7 @@ RATE_LIMITS_ON = env.str("SUPER5_RATE_LIMITS", "on").strip().lower() != "off"
 TRUSTED_PROXIES = _networks("SUPER5_TRUSTED_PROXIES")
 WEBHOOK_ALLOW = _networks("SUPER5_WEBHOOK_ALLOW")
 LISTEN_URL = env.str("SUPER5_LISTEN_URL", "") or env.str("DATABASE_URL", "")
+METRICS_TOKEN = env.str("SUPER5_METRICS_TOKEN", "")
 WEB_THREADS = env.int("SUPER5_WEB_THREADS", 4)
 
 # name: (requests, seconds)
@@ -63,6 +65,7 @@ INSTALLED_APPS = [
     "games",
 ]
 MIDDLEWARE = [
+    "super5_service.middleware.observed",
     "super5_service.middleware.api_paths",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
@@ -163,16 +166,4 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "super5_service.logs.JsonFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "CRITICAL"},  # a failed request is logged once, by us
-        "psycopg.pool": {"level": "ERROR"},
-        "super5": {"level": env.str("SUPER5_LOG_LEVEL", "INFO").upper()},
-    },
-}
+LOGGING = logging_config()

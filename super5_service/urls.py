@@ -3,7 +3,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerView
 
-from super5_service import docs, health
+from super5_service import docs, health, metrics
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
@@ -14,7 +14,9 @@ urlpatterns = [
     path("email/", include("players.pages")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
+    path("metrics", metrics.metrics),
     path("admin", RedirectView.as_view(url="/admin/")),
+    path("admin/", include("games.admin.front")),
     path("admin/", admin.site.urls),
 ]
 

@@ -1,10 +1,12 @@
+from games.models.audit import AuditEntry
 from games.models.game import Game, IdempotencyKey, Invitation, Status
 from games.models.hand import Hand
-from games.models.move import Move
+from games.models.move import Move, MoveCount
 from games.models.notice import Delivery, Feed, Notice, Webhook
 from games.models.uptime import Heartbeat, Outage
 
 __all__ = [
+    "AuditEntry",
     "Delivery",
     "Feed",
     "Game",
@@ -13,6 +15,7 @@ __all__ = [
     "IdempotencyKey",
     "Invitation",
     "Move",
+    "MoveCount",
     "Notice",
     "Outage",
     "Status",

@@ -84,6 +84,11 @@ class Game(models.Model):
     failure = models.TextField(blank=True)
 
     class Meta:
+        default_permissions = ("view",)
+        permissions = [
+            ("moderate_game", "Can extend, pause, abort and otherwise act on games"),
+            ("see_hidden_cards", "Can see the hidden cards of a running game"),
+        ]
         indexes = [
             _pending("deadline"),
             _pending("clock_since"),
@@ -95,6 +100,7 @@ class Game(models.Model):
                 condition=Q(automatic=True, paused=False),
                 name="game_automatic",
             ),
+            models.Index(fields=["id"], condition=~Q(failure=""), name="game_failing"),
             models.Index(fields=["created_at", "id"], name="game_newest"),
             models.Index(
                 fields=["created_at", "id"], condition=Q(status="open"), name="game_newest_open"

@@ -33,3 +33,13 @@ class Move(models.Model):
 
     def __str__(self) -> str:
         return f"Move {self.number}"
+
+
+class MoveCount(models.Model):
+    """The moves of one whole hour, counted once for the admin's chart."""
+
+    hour = models.DateTimeField(primary_key=True)
+    moves = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.moves} moves"

@@ -26,3 +26,7 @@ class Outage(models.Model):
 
     def __str__(self) -> str:
         return f"Outage of {self.role}"
+
+    @property
+    def length(self) -> timedelta:
+        return timedelta(seconds=round((self.ended_at - self.started_at).total_seconds()))

@@ -11,9 +11,12 @@ KEPT_AFTER_THE_END = timedelta(days=90)
 def write_notices(table: Table) -> None:
     """Runs last in the transaction, so `your_turn` goes only to whom the game really waits for."""
     game = table.game
+    changes = table.changes(game)
+    if "notes" in changes:
+        table.tell_everyone("game_changed", deadline=game.deadline)
     for move in table.new_moves:
         _tell_of_move(table, move)
-    if game.over and "status" in table.changes(game):
+    if game.over and "status" in changes:
         table.tell_everyone("game_over")
     if game.deadline and not game.turn_told:
         game.turn_told = True

@@ -31,6 +31,15 @@ def local_time(moment: datetime, time_zone: str) -> str:
     return f"{moment.astimezone(ZoneInfo(time_zone)):%a %d %b %Y, %H:%M} ({time_zone})"
 
 
+def duration(seconds: float) -> str:
+    left, parts = round(seconds), []
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60), ("s", 1)):
+        count, left = divmod(left, size)
+        if count:
+            parts.append(f"{count} {unit}")
+    return " ".join(parts) or "0 s"
+
+
 def game_link(game_id: UUID) -> str:
     return f"{settings.PUBLIC_URL}/#/games/{game_id}"
 

@@ -44,6 +44,14 @@ def time_left(table: Table) -> float:
     return _left_at(table.game, table.now)
 
 
+def extend(table: Table, seconds: float) -> None:
+    game, left = table.game, time_left(table) + seconds
+    if game.deadline:
+        _run(game, table.now, left)
+    else:
+        _hold(game, left)
+
+
 def charge_reserve(table: Table, *, refill: bool) -> None:
     """The player on turn has played: what they used beyond `turn_seconds` is gone."""
     game, hand = table.game, table.on_turn

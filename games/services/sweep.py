@@ -7,7 +7,7 @@ from django.utils import timezone
 from games import selectors
 from games.models import Heartbeat, Status
 from games.notify.hints import hint
-from games.services import clocks, heartbeat, seating
+from games.services import all_games, clocks, heartbeat, seating
 from games.services.batches import each_game, workable
 from games.services.outages import credit_outages
 from games.services.timeouts import time_out
@@ -23,7 +23,8 @@ def sweep() -> None:
     if horizon := selectors.heartbeats().get(Heartbeat.WEB):
         horizon = min(horizon, timezone.now())
         parts = (_apply_timeouts, _remind, _expire_open_games)
-        more = [*(part(horizon) for part in parts), credit_outages(PART_SECONDS)]
+        more = [all_games.carry_out(PART_SECONDS), *(part(horizon) for part in parts)]
+        more.append(credit_outages(PART_SECONDS))
         if any(more):
             hint("sweep")
 

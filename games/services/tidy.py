@@ -1,11 +1,14 @@
 """Dropping what has served its time. Nothing here, or anywhere, deletes a game."""
 
+from datetime import datetime, timedelta
+
 from django.contrib.sessions.models import Session
 from django.db.models import F, Max
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from games.models import Delivery, Feed, Game, IdempotencyKey, Notice
+from games import figures
+from games.models import Delivery, Feed, Game, IdempotencyKey, MoveCount, Notice
 from games.notify.hints import hint
 from games.notify.notices import KEPT_AFTER_THE_END
 from games.services.batches import each_game
@@ -18,8 +21,17 @@ def tidy() -> None:
     IdempotencyKey.objects.filter(created_at__lt=now - KEYS_LAST).delete()
     Session.objects.filter(expire_date__lt=now).delete()
     Delivery.objects.filter(notice=None, created_at__lt=now - KEPT_AFTER_THE_END).delete()
+    _count_moves(now)
     if each_game(Game.objects.filter(notices_expire_at__lte=now), _drop_notices, seconds=1):
         hint("tidy")
+
+
+def _count_moves(now: datetime) -> None:
+    settled = now - figures.HOUR - timedelta(minutes=1)  # no move of these hours is still in flight
+    counts = [
+        MoveCount(hour, n) for hour, n in figures.moves_by_hour(now).items() if hour < settled
+    ]
+    MoveCount.objects.bulk_create(counts, ignore_conflicts=True)
 
 
 def _drop_notices(table: Table) -> None:

@@ -10,6 +10,7 @@ from super5_service.local.datadir import DataDir, InUse
 from super5_service.local.postgres import Cluster
 
 _NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "spectacular"}
+_NEED_TABLES = {"createsuperuser", "demo"}  # they may come before the first `super5 serve`
 
 
 def manage(arguments: list[str]) -> int:
@@ -18,17 +19,23 @@ def manage(arguments: list[str]) -> int:
     if not os.environ.get("SUPER5_SECRET_KEY"):
         os.environ["SUPER5_SECRET_KEY"] = data.secret_key()
     with ExitStack() as stack:
-        if arguments and arguments[0] not in _NEED_NO_DATABASE:
-            stack.enter_context(_database(data))
+        needs_database = arguments and arguments[0] not in _NEED_NO_DATABASE
+        own_cluster = needs_database and stack.enter_context(_database(data))
         from django.core.management import execute_from_command_line
 
+        if own_cluster and arguments[0] in _NEED_TABLES:
+            execute_from_command_line(["super5 manage", "migrate", "--verbosity=0"])
         execute_from_command_line(["super5 manage", *arguments])
     return 0
 
 
 @contextmanager
-def _database(data: DataDir) -> Iterator[None]:
-    """DATABASE_URL, or the running service's cluster, or that cluster started for the occasion."""
+def _database(data: DataDir) -> Iterator[bool]:
+    """DATABASE_URL, or the running service's cluster, or that cluster started for the occasion.
+
+    Yields whether it is the last.
+    """
+    cluster = None
     with ExitStack() as stack:
         if url := os.environ.get("DATABASE_URL"):
             check_database(url)
@@ -41,4 +48,5 @@ def _database(data: DataDir) -> Iterator[None]:
                 cluster = Cluster(data.path, sockets)
                 cluster.start(stack.enter_context(Supervisor()))
                 os.environ["DATABASE_URL"] = cluster.url()
-        yield
+                os.environ.setdefault("SUPER5_LOG_LEVEL", "ERROR")  # hints to no worker are no news
+        yield cluster is not None

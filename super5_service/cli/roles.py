@@ -1,9 +1,11 @@
 """`super5 web`, `super5 worker` and `super5 beat`: one role each."""
 
+import logging.config
 import os
 import resource
 import signal
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -12,6 +14,7 @@ from super5_service.cli import QUEUE_THREADS
 from super5_service.cli.checks import check_environment, free_address
 from super5_service.local.children import Child, Supervisor, die_with_parent, stop_on_signals
 from super5_service.local.datadir import DataDir, StartError
+from super5_service.logs import logging_config
 
 SUPER5 = (sys.executable, "-P", "-m", "super5_service")
 
@@ -26,9 +29,12 @@ def web(host: str, port: int, workers: int) -> None:
 
     _prepare()
     _allow_many_sockets()
-    Granian(
+    address = free_address(host, port)
+    metrics = tempfile.TemporaryDirectory(prefix="super5-metrics-")  # shared by our processes
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics.name
+    server = Granian(
         "super5_service.asgi:application",
-        address=free_address(host, port),
+        address=address,
         port=port,
         interface=Interfaces.ASGI,
         workers=workers,
@@ -39,7 +45,10 @@ def web(host: str, port: int, workers: int) -> None:
         respawn_interval=0.5,
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
-    ).serve(target_loader=_load_application, wrap_loader=False)
+        log_dictconfig=logging_config(),
+    )
+    with metrics:
+        server.serve(target_loader=_load_application, wrap_loader=False)
 
 
 def worker(queue: str | None) -> None:
@@ -73,6 +82,7 @@ def start_workers(supervisor: Supervisor) -> None:
 
 
 def supervise(*supervisors: Supervisor) -> NoReturn:
+    logging.config.dictConfig(logging_config())
     while True:
         time.sleep(0.2)
         for supervisor in supervisors:

@@ -1,6 +1,7 @@
 """Child processes that are restarted when they die, and that die with their parent."""
 
 import ctypes
+import logging
 import os
 import signal
 import subprocess
@@ -12,6 +13,8 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from super5_service.local.datadir import StartError
+
+log = logging.getLogger("super5.supervisor")
 
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
@@ -112,6 +115,6 @@ class Supervisor:
         for child in self.children:
             if not child.alive and time.monotonic() > child.started_at + self.RESTART_SECONDS:
                 status = child.process.returncode
-                print(f"{child.name} died with status {status}: restarting.", file=sys.stderr)
+                log.warning("%s died with status %s: restarting.", child.name, status)
                 child.kill_group()
                 child.start()

@@ -87,10 +87,12 @@ def one_line(done):
     return line
 
 
+@pytest.mark.xdist_group("served")
 def test_a_data_directory_in_use_is_explained(served):
     assert "is in use" in one_line(served.run("serve", "--port", str(free_port())))
 
 
+@pytest.mark.xdist_group("served")
 def test_a_busy_port_is_explained(served, tmp_path):
     done = served.run("serve", "--port", str(served.port), "--data-dir", str(tmp_path))
     assert f"port {served.port}: Address already in use" in one_line(done)
@@ -113,19 +115,7 @@ def test_a_bad_database_url_is_explained_without_its_password(tmp_path, url, say
     assert "hunter2" not in line
 
 
-def test_createsuperuser_gets_an_admin_in(served):
-    arguments = ("manage", "createsuperuser", "--noinput", "--username", "boss")
-    done = served.run(*arguments, DJANGO_SUPERUSER_PASSWORD="a long password")
-    assert done.returncode == 0, done.stderr
-    with httpx.Client(base_url=served.url, follow_redirects=True, trust_env=False) as browser:
-        browser.get("/admin/")
-        form = {"username": "boss", "password": "a long password", "next": "/admin/games/game/"}
-        page = browser.post(
-            "/admin/login/", data=form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
-        )
-    assert (page.status_code, page.url.path) == (200, "/admin/games/game/")
-
-
+@pytest.mark.xdist_group("served")
 def test_an_oversized_body_is_refused_and_debug_is_off(served):
     assert http.post(f"{served.url}/api/v1/players", content=b" " * 3_000_000).status_code == 413
     assert "URLconf" not in http.get(f"{served.url}/nothing").text

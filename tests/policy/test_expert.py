@@ -162,7 +162,8 @@ def test_wilson_interval():
 @pytest.mark.parametrize("players", [2, 3, 5])
 @pytest.mark.parametrize("seed", range(2))
 def test_the_trainer_plays_and_sees_what_the_engine_and_the_bot_do(players, seed):
-    np = pytest.importorskip("numpy")
+    import numpy as np
+
     from benchmarks.tune_expert import CARD, Tables
 
     played = list(turns(engine.Rules(players), seed, at_random))

@@ -1,0 +1,137 @@
+"""The forms behind each act of staff: a reason, and the revision that they were looking at."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from games.admin.base import Guarded
+from games.admin.game_page import table_for
+from games.admin.timeline import seat_names
+from games.services import all_games, moderation
+from players.models import Player
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(
+        max_length=500, widget=forms.TextInput({"size": 70, "autofocus": True})
+    )
+
+
+class ActForm(ReasonForm):
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+
+
+class ExtendForm(ActForm):
+    minutes = forms.IntegerField(min_value=1, max_value=30 * 24 * 60, initial=60)
+
+
+class RemoveForm(ActForm):
+    seat = forms.IntegerField(min_value=0, widget=forms.HiddenInput)
+
+
+class ResendForm(ActForm):
+    notice_id = forms.IntegerField(min_value=0, widget=forms.HiddenInput)
+
+
+class Act(NamedTuple):
+    title: str
+    effect: str
+    service: Callable[..., None]
+    form: type[ActForm] = ActForm
+
+
+ACTS = {
+    "extend": Act(
+        "Extend the deadline",
+        "The player on turn gets this much more.",
+        moderation.extend,
+        ExtendForm,
+    ),
+    "pause": Act("Pause", "The clock stops, and no card can be played.", moderation.pause),
+    "resume": Act("Resume", "The clock goes on from where it stopped.", moderation.resume),
+    "timeout": Act(
+        "Force the timeout", "It counts as a miss, and may be a forfeit.", moderation.force_timeout
+    ),
+    "remove": Act("Remove", "They are out at once, for good.", moderation.remove, RemoveForm),
+    "abort": Act("Abort", "The game ends for good, and nobody wins.", moderation.abort),
+    "resend": Act(
+        "Resend the notice",
+        "It goes to the webhooks and the address that the player has now.",
+        moderation.resend,
+        ResendForm,
+    ),
+}
+_FOR_ALL = {
+    "pause": (all_games.PAUSE, "Every running game stops, apart from those that you play in."),
+    "resume": (all_games.RESUME, "Every paused game goes on, also those paused one by one."),
+}
+_PUBLIC = " The reason is shown to all who can see the game."
+
+
+def on_a_game(admin: Guarded, request: HttpRequest, game_id: UUID, name: str) -> HttpResponse:
+    table, staff = table_for(admin, request, game_id), staff_with(request, "games.moderate_game")
+    if name not in ACTS:
+        raise Http404
+    act, initial = ACTS[name], {"revision": table.game.revision, **request.GET.dict()}
+    names = {str(seat): who for seat, who in enumerate(seat_names(table))}
+    title = f"{act.title} {names.get(request.GET.get('seat', ''), '')}".strip()
+
+    def perform(reason: str, revision: int, **details: int) -> None:
+        act.service(moderation.Order(staff, reason, game_id, revision), **details)
+
+    back = redirect("admin:games_game_change", game_id)
+    page = (title, f"{table.game}: {act.effect}{_PUBLIC}")
+    return ask(admin, request, page, act.form, initial, perform, back)
+
+
+def on_all_games(admin: Guarded, request: HttpRequest, name: str) -> HttpResponse:
+    staff = staff_with(request, "games.moderate_game")
+    if name not in _FOR_ALL:
+        raise Http404
+    action, effect = _FOR_ALL[name]
+    initial = {"revision": getattr(all_games.latest_order(), "id", 0)}
+
+    def perform(reason: str, revision: int) -> None:
+        if all_games.give_order(staff, action, reason, after=revision):
+            messages.info(request, "There are many games, so the worker is doing the rest.")
+
+    page = (f"{name.capitalize()} all games", effect + _PUBLIC)
+    return ask(
+        admin, request, page, ActForm, initial, perform, redirect("admin:games_game_changelist")
+    )
+
+
+def staff_with(request: HttpRequest, permission: str) -> Player:
+    if not request.user.has_perm(permission):
+        raise PermissionDenied
+    return cast("Player", request.user)
+
+
+def ask(
+    admin: Guarded,
+    request: HttpRequest,
+    page: tuple[str, str],
+    form_class: type[ReasonForm],
+    initial: dict[str, Any],
+    perform: Callable[..., None],
+    back: HttpResponse,
+) -> HttpResponse:
+    """Show the form under `page`'s title and text, and once it is filled in, do it and go back."""
+    form = form_class(request.POST if request.method == "POST" else None, initial=initial)
+    title, text = page
+    if not form.is_valid():
+        context = admin.context(request, title, text=text, form=form, back=back["Location"])
+        return render(request, "admin/games/act.html", context)
+    try:
+        perform(**form.cleaned_data)
+    except moderation.Refused as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, f"{title}: done.")
+    return back

@@ -1,0 +1,42 @@
+"""The admin's front page and its login."""
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from games import figures
+from games.models import Heartbeat
+from players.services import count_guess
+from super5_service.addresses import client_address
+from super5_service.problems import Problem
+
+
+def overview(request: HttpRequest) -> HttpResponse:
+    if not request.user.has_perm("games.view_game"):
+        return admin.site.index(request)
+    found = figures.gather()
+    most = max(*found.moves_by_hour.values(), 1)
+    context = {
+        "figures": found,
+        "sweep_is_late": found.sweep_age is None or found.sweep_age > Heartbeat.STALE_AFTER.seconds,
+        "most": most,
+        "bars": [(hour, n, round(100 * n / most)) for hour, n in found.moves_by_hour.items()],
+    }
+    return admin.site.index(request, context)
+
+
+def login(request: HttpRequest) -> HttpResponse:
+    """Guesses here and at `POST /tokens` come out of the same budgets."""
+    try:
+        if request.method == "POST":
+            count_guess(request.POST.get("username", ""), client_address(request))
+    except Problem as problem:
+        context = {**admin.site.each_context(request), "seconds": problem.retry_after}
+        response = render(request, "admin/games/too_many_logins.html", context, status=429)
+        response["Retry-After"] = str(problem.retry_after)
+        return response
+    return admin.site.login(request)
+
+
+urlpatterns = [path("", admin.site.admin_view(overview)), path("login/", login)]

@@ -1,0 +1,105 @@
+"""Finding games. `game_page` draws one, and `acts` changes it."""
+
+import re
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin
+from django.db.models import Prefetch, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+
+from games import figures
+from games.admin import acts, game_page
+from games.admin.base import Guarded
+from games.engine.state import MODES
+from games.models import Game, Hand, Status
+from players.models import Player
+
+
+class ByStatus(admin.SimpleListFilter):
+    title = parameter_name = "status"
+    words: Any = Status.values
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(word, word.capitalize()) for word in self.words]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
+        word = self.value()
+        return self.narrow(queryset, word) if word and word in self.words else queryset
+
+    def narrow(self, games: QuerySet[Game], word: str) -> QuerySet[Game]:
+        return games.filter(**{str(self.parameter_name): word})
+
+
+class ByMode(ByStatus):
+    title = parameter_name = "mode"
+    words = MODES
+
+
+class ByTrouble(ByStatus):
+    title = parameter_name = "trouble"
+    words = {
+        "overdue": figures.overdue,
+        "paused": lambda games: games.filter(paused=True),
+        "failing": figures.failing,
+    }
+
+    def narrow(self, games: QuerySet[Game], word: str) -> Any:
+        return self.words[word](games)
+
+
+@admin.register(Game)
+class GameAdmin(Guarded):
+    list_display = ("game", "state", "seated", "mode", "version", "deadline", "created_at")
+    list_filter = (ByStatus, ByMode, ByTrouble)
+    lookups = ("status", "mode", "trouble")
+    search_fields = ("name",)
+    search_help_text = "A game's id or its first eight characters, part of its name, or a username."
+    ordering = ("-created_at", "-id")
+    change_list_template = "admin/games/game_list.html"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        hands = Hand.objects.select_related("player").order_by("seat")
+        return Game.objects.prefetch_related(Prefetch("hands", hands))
+
+    def search(self, request: HttpRequest, queryset: QuerySet[Game], term: str) -> QuerySet[Game]:
+        seats = Hand.objects.filter(player__in=Player.objects.named(term))
+        match = Q(name__icontains=term) | Q(pk__in=seats.values("game"))
+        if re.fullmatch("[0-9a-f]{8,32}", digits := term.lower().replace("-", "")):
+            match |= Q(pk__range=[UUID(digits.ljust(32, filler)) for filler in "0f"])
+        return queryset.filter(match)
+
+    def get_urls(self) -> list[URLPattern]:
+        def route(pattern: str, view: Any, name: str) -> URLPattern:
+            guarded = self.admin_site.admin_view(lambda request, **kw: view(self, request, **kw))
+            return path(pattern, guarded, name=f"games_game_{name}")
+
+        return [
+            route("all/<slug:name>/", acts.on_all_games, "act_on_all"),
+            route("<uuid:game_id>/act/<slug:name>/", acts.on_a_game, "act"),
+            route("<uuid:game_id>/verify/", game_page.verify, "verify"),
+            route("<uuid:game_id>/reveal/", game_page.reveal, "reveal"),
+            *super().get_urls(),
+        ]
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, *args: Any, **kw: Any
+    ) -> HttpResponse:
+        return game_page.show(self, request, object_id)
+
+    @admin.display
+    def game(self, game: Game) -> str:
+        return str(game)
+
+    @admin.display(description="status")
+    def state(self, game: Game) -> str:
+        marks = [game.end_reason, "paused" * game.paused, "failing" * bool(game.failure)]
+        return ", ".join(filter(None, [game.status, *marks])).replace("_", " ")
+
+    @admin.display(description="players")
+    def seated(self, game: Game) -> str:
+        return ", ".join(
+            hand.player.username if hand.player else f"{hand.bot} bot" if hand.bot else "(deleted)"
+            for hand in game.hands.all()
+        )

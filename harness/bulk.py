@@ -1,0 +1,108 @@
+"""Filling a database quickly, by copying a few games that were really played."""
+
+import hashlib
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.db.models import Model
+
+from games.engine.view import seat_view
+from games.models import Game, Hand, Move, Notice
+from games.policy.bots import steady
+from games.services import creation, lobby, play
+from games.table import Table
+from players.authentication import digest
+from players.models import Player, Token
+
+
+def player_id(number: int) -> UUID:
+    return UUID(hashlib.md5(f"player {number}".encode()).hexdigest())
+
+
+def game_id(number: int) -> UUID:
+    return UUID(hashlib.md5(f"game {number}".encode()).hexdigest())
+
+
+def token(number: int) -> str:
+    return f"token-of-player-{number}"
+
+
+def add_players(numbers: range) -> None:
+    players = [Player(id=player_id(n), username=f"player{n}", password="!") for n in numbers]
+    tokens = [
+        Token(player_id=player_id(n), digest=digest(token(n)), scopes=["play"]) for n in numbers
+    ]
+    Player.objects.bulk_create(players, batch_size=2000)
+    Token.objects.bulk_create(tokens, batch_size=2000)
+
+
+@transaction.atomic
+def played_game(version: int) -> Table:
+    """An active four-player game at this version, between players of its own."""
+    while True:
+        first = Player.objects.count()
+        ids = [Player.objects.create(username=f"template{first + n}").id for n in range(4)]
+        table = creation.create_game(ids[0], creation.Options(players=4, visibility="public"))
+        for other in ids[1:]:
+            table = lobby.join(table.game.id, other)
+        while table.active and table.game.version < version:
+            card = steady(seat_view(table.state, table.on_turn.seat))
+            table, _ = play.play_card(
+                table.game.id, ids[table.on_turn.seat], card, table.game.version
+            )
+        if table.active:
+            return table
+
+
+@transaction.atomic
+def copy_games(templates: Sequence[Table], numbers: range, players: range) -> None:
+    """Game `n` copies template `n % len(templates)`, and `seated` says who sits in it."""
+    who = f"md5('player ' || {players.start} + (n * 4 + t.seat) %% {len(players)})::uuid"
+    which = "md5('game ' || n)::uuid"
+    ids = [template.game.id for template in templates]
+    seated = "(SELECT o.*, h.seat FROM games_notice o JOIN games_hand h USING (game_id, player_id))"
+    with connection.cursor() as cursor:
+
+        def copy(model: type[Model], source: str, key: str, **changed: str) -> None:
+            columns = [str(f.column) for f in model._meta.concrete_fields if f.column != "id"]
+            values = {column: f't."{column}"' for column in columns} | changed
+            cursor.execute(
+                f"""INSERT INTO {model._meta.db_table} ("{'", "'.join(values)}")
+                    SELECT {", ".join(values.values())} FROM generate_series(%s, %s) n
+                    JOIN {source} t ON t.{key} = (%s::uuid[])[1 + n %% {len(ids)}]""",
+                [numbers.start, numbers.stop - 1, ids],
+            )
+
+        later = "n * interval '1 ms'"
+        copy(
+            Game,
+            "games_game",
+            "id",
+            id=which,
+            name="'Table ' || n",
+            creator_id=who.replace("t.seat", "0"),
+            created_at=f"t.created_at + {later}",
+            deadline=f"t.deadline + {later}",
+        )
+        copy(Hand, "games_hand", "game_id", game_id=which, player_id=who)
+        copy(Move, "games_move", "game_id", game_id=which)
+        last = f"coalesce((SELECT last FROM games_feed WHERE player_id = {who}), 0)"
+        number = f"{last} + row_number() OVER (PARTITION BY {who} ORDER BY n, t.number)"
+        copy(Notice, seated, "game_id", game_id=which, player_id=who, number=number)
+        cursor.execute(
+            """INSERT INTO games_feed (player_id, last)
+               SELECT player_id, max(number) FROM games_notice GROUP BY player_id
+               ON CONFLICT (player_id) DO UPDATE SET last = excluded.last"""
+        )
+
+
+def seated(game: int, seat: int, players: range) -> int:
+    return players[(game * 4 + seat) % len(players)]
+
+
+def settle() -> None:
+    """What autovacuum and the checkpointer would long since have done."""
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")
+        cursor.execute("CHECKPOINT")

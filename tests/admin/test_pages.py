@@ -1,0 +1,206 @@
+import json
+import logging
+import re
+from html import escape
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from games import figures, selectors, store
+from games.models import AuditEntry, Game, Move
+from games.notify import outbox
+from games.present.shapes import END_REASONS
+from games.services import replay
+from games.services.tidy import tidy
+from harness.client import PASSWORD
+from super5_service import sql
+from super5_service.logs import JsonFormatter
+from tests.admin.conftest import Staff, game_url
+from tests.api.test_secrets import swap_hidden_cards
+from tests.support import User, at, ok, play_out, rig, start
+
+LIST = "/admin/games/game/"
+
+
+def listed(staff, query):
+    return set(
+        re.findall(r"/admin/games/game/([0-9a-f-]{36})/change/", staff.page(f"{LIST}?{query}"))
+    )
+
+
+def test_games_are_found_by_id_name_player_and_trouble(clock, support, anna, bram, cleo):
+    late = start(anna, bram, name="Sunday game", clock={"turn_seconds": 5})
+    quick, waiting = start(cleo, bram, mode="quick"), anna.create(players=2)
+    rig(quick, paused=True, deadline=None)
+    rig(waiting, failure="KeyError")
+    clock.wait(60)
+    for query, game in {
+        f"q={late['id'].upper()}": late, f"q={quick['id'][:8]}": quick, "q=sunday": late,
+        "q=CLEO": quick, "status=open": waiting, "mode=quick": quick, "trouble=overdue": late,
+        "trouble=paused": quick, "trouble=failing": waiting,
+    }.items():  # fmt: skip
+        assert listed(support, query) == {game["id"]}, query
+
+
+def test_the_timeline_answers_a_complaint_about_a_missed_notice(clock, support, anna, bram):
+    ok(anna.post("/me/webhooks", url="https://x.example/secret-path"), 201)
+    game = start(anna, bram, hands=["3 1", "2 1"], name="<img src=x>")
+    clock.run(86400)
+    outbox.address_waiting()
+    outbox.due().update(status="failed", reason="The receiver answered 500.")
+    page = support.page(game_url(game))
+    assert "The deadline was 08 Jan 12:00:00. anna played 3; the total is 3. Turn to bram." in page
+    assert re.search(
+        r"anna</strong>: your turn .*\s.*webhook failed. The receiver answered 500", page
+    )
+    assert re.search(r"bram</strong>: your turn .*\s.*feed only", page)
+    assert (escape("<img src=x>") in page, "<img src=x>" in page) == (True, False)
+    player = support.page(f"/admin/players/player/{anna.id}/change/")
+    assert all(
+        text in player for text in ("x.example", "answered 500", game["id"], "Unnamed token")
+    )
+    assert not any(secret in player for secret in ("secret-path", "whsec_", anna.token, "md5$"))
+
+
+def test_the_table_can_be_seen_as_it_was(support, anna, bram):
+    game = start(anna, bram)
+    totals = [0] + [ok(user.play(game), 201)["game"]["total"] for user in (anna, bram)]
+    for number, total in enumerate(totals, start=1):
+        assert f'"The total">{total}<' in support.page(f"{game_url(game)}?move={number}")
+
+
+def test_verify_finds_a_difference_without_naming_a_card(support, anna, bram):
+    game = start(anna, bram)
+    assert "Verified: replaying all 1 moves" in support.page(game_url(game, "verify"))
+    rig(game, ["killer"], total=4)
+    assert "differs from the replay in: total, hands." in support.page(game_url(game, "verify"))
+    swap_hidden_cards(game, 0)
+    page = support.page(game_url(game, "verify"))
+    assert ("Move 1 does not follow" in page, "killer" in page) == (True, False)
+
+
+def test_hidden_cards_need_their_own_permission_a_click_and_no_seat(moderator, anna, bram):
+    game = start(anna, bram, hands=["killer 1", "redeal"])
+    ok(bram.put(at(game, "orders"), autopilot="random"))
+    secrets = ("killer", "redeal", "autopilot random", bytes(Game.objects.get().seed).hex())
+    seer, seated = Staff("seer", "Support", "see_hidden_cards"), Staff("anna", is_superuser=True)
+    reveal = game_url(game, "reveal")
+    assert [staff.post(reveal).status_code for staff in (moderator, seated)] == [403, 403]
+    assert seer.get(reveal).status_code == 405
+    assert not AuditEntry.objects.exists()
+    shown = seer.post(reveal).text
+    assert all(secret in shown for secret in secrets)
+    assert not any(secret in seer.page(game_url(game)) for secret in secrets)
+    assert AuditEntry.objects.filter(action="reveal", staff_name="seer").count() == 1
+    assert seer.post(game_url(anna.create(players=2), "reveal")).status_code == 403
+
+
+def test_no_other_page_changes_when_the_hidden_cards_do(clock, anna, bram):
+    game, boss = start(anna, bram), Staff("boss", is_superuser=True)
+    urls = ["/admin/", LIST, f"{LIST}?q=killer", game_url(game), game_url(game, "history")]
+    urls += [f"/admin/players/player/{bram.id}/change/", "/admin/games/auditentry/"]
+
+    def pages():
+        return [re.sub(r'value="\w{64}"', "", boss.page(url)) for url in urls]
+
+    before = pages()
+    swap_hidden_cards(game, -1)
+    rig(game, seed=bytes(32))
+    assert pages() == before
+
+
+@pytest.mark.parametrize(
+    "url",
+    [f"{LIST}?pile__0=7", f"{LIST}?seed__gt=a", f"{LIST}?hands__cards__contains=7",
+     f"{LIST}?join_code__startswith=a", "/admin/games/auditentry/?game__pile__0=7",
+     "/admin/players/player/?password__startswith=a"],
+)  # fmt: skip
+def test_no_filter_reaches_a_secret(db, url):
+    assert Staff("boss", is_superuser=True).get(url).status_code == 400
+
+
+def test_each_page_makes_a_fixed_number_of_queries(anna, bram, cleo, monkeypatch):
+    boss, rows, prepared = Staff("boss", is_superuser=True), sql.rows, []
+    monkeypatch.setattr(sql, "rows", lambda *asked: prepared.append(1) or rows(*asked))
+
+    def queries(game):
+        counts = []
+        for url in ("/admin/", LIST, game_url(game), f"/admin/players/player/{anna.id}/change/"):
+            boss.page(url)
+            prepared.clear()
+            with CaptureQueriesContext(connection) as captured:
+                boss.page(url)
+            counts.append(len(captured) + len(prepared))
+        return counts
+
+    few = queries(start(anna, bram))
+    ok(anna.post("/me/webhooks", url="https://x.example/"), 201)
+    long, *_ = (play_out(start(anna, bram, cleo, lives=1), anna, bram, cleo) for _ in range(3))
+    outbox.address_waiting()
+    assert queries(long) == few
+
+
+def test_the_sweeps_age_shows_in_readyz_the_metrics_and_the_admin(
+    clock, support, settings, anna, bram
+):
+    start(anna, bram, clock={"turn_seconds": 60})
+    clock.wait(4000, down=["sweep"])
+    settings.METRICS_TOKEN = "its own secret"
+    assert Client().get("/readyz").json()["sweep_age_seconds"] == 4000
+    assert '"bad"><b>4000.0 s</b> since the last sweep' in support.page("/admin/")
+    metrics = Client().get("/metrics", headers={"Authorization": "Bearer its own secret"}).text
+    for line in (
+        "sweep_age_seconds 4000",
+        "overdue_turns 1",
+        "active_games 1",
+        "moves_last_hour 1",
+    ):
+        assert f"super5_{line}.0\n" in metrics
+
+
+@pytest.mark.parametrize("secret", ["", "its own secret"])
+def test_metrics_need_their_own_secret(anna, settings, secret):
+    settings.METRICS_TOKEN = secret
+    for header in ("", "Bearer ", f"Bearer {anna.token}"):
+        assert Client().get("/metrics", headers={"Authorization": header}).status_code == 401
+
+
+def test_counted_hours_give_the_same_chart(clock, anna, bram):
+    for _ in range(3):
+        start(anna, bram)
+        clock.wait(5000)
+    counted_live = figures.moves_by_hour(clock.now)
+    tidy()
+    Move.objects.update(at=clock.after(-200_000))
+    assert figures.moves_by_hour(clock.now) == counted_live
+    assert sum(counted_live.values()) == 3
+
+
+def test_admin_login_is_rate_limited(db, limits):
+    limits["password"] = (2, 60)
+    tries = [Client().post("/admin/login/", {"username": "a", "password": "b"}) for _ in range(3)]
+    assert [response.status_code for response in tries] == [200, 200, 429]
+
+
+def test_logs_are_json_with_a_request_id_and_no_secret(db, caplog):
+    caplog.set_level(logging.INFO, "super5")
+    caplog.handler.setFormatter(JsonFormatter())
+    anna = User.register("anna")
+    game = start(anna, bots=["steady"], hands=["killer 0", "0 1"])
+    answer = anna.play(game, "killer")
+    Client().post("/email/reset/a-secret-link", {"password": PASSWORD})
+    lines = [json.loads(line) for line in caplog.text.splitlines()]
+    assert (lines[-2]["request_id"], lines[-2]["id"]) == (answer["X-Request-ID"], game["id"])
+    assert not any(text in caplog.text for text in (anna.token, PASSWORD, "killer", "secret-link"))
+
+
+def test_the_demo_has_games_in_every_state_and_each_page_draws(support):
+    call_command("demo")
+    assert set(Game.objects.values_list("end_reason", flat=True)) == {"", *END_REASONS}
+    assert all(listed(support, f"trouble={trouble}") for trouble in ("paused", "failing"))
+    for table in store.read_many(list(Game.objects.values_list("id", flat=True))):
+        assert replay.discrepancy(table, selectors.moves(table.game)) is None
+        assert "Timeline" in support.page(game_url({"id": table.game.id}))

@@ -9,12 +9,12 @@ from typing_extensions import TypedDict
 
 from players.models import Player, Token
 from super5_service.api.caller import SCOPES
-from super5_service.api.shapes import Growing
+from super5_service.api.shapes import Growing, Shape
 
 QuietHours = TypedDict("QuietHours", {"from": str, "to": str})
 
 
-class EmailPreferences(TypedDict):
+class EmailPreferences(Shape):
     """Which mails you get, once your address is confirmed."""
 
     turn: bool
@@ -22,7 +22,7 @@ class EmailPreferences(TypedDict):
     result: bool
 
 
-class Account(TypedDict):
+class Account(Shape):
     id: UUID
     username: str
     email: str | None
@@ -35,12 +35,12 @@ class Account(TypedDict):
     created_at: datetime
 
 
-class Registered(TypedDict):
+class Registered(Shape):
     player: Account
     token: str
 
 
-class TokenInfo(TypedDict):
+class TokenInfo(Shape):
     id: UUID
     name: str
     scopes: list[Annotated[str, Growing(SCOPES)]]

@@ -1,11 +1,7 @@
 """The OpenAPI document and the pages that explain the API."""
 
-from functools import cache
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
@@ -14,15 +10,12 @@ from super5_service.api.responses import json_response
 from super5_service.problems import KINDS
 
 
-@cache
-def openapi_document() -> dict[str, Any]:
-    return dict(SchemaGenerator().get_schema(public=True))
-
-
 @extend_schema(exclude=True)
 class Schema(ApiView):
     @endpoint("getSchema", public=True, returns={200: None})
     def get(self, request: Request) -> HttpResponse:
+        from super5_service.openapi.document import openapi_document  # pydantic is 10 MB a process
+
         return json_response(openapi_document())
 
 

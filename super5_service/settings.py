@@ -41,6 +41,7 @@ RATE_LIMITS = {
     "register": (60, 3600),
     "password": (20, 300),
     "password_address": (100, 300),
+    "export": (10, 3600),
     "mail": (5, 3600),
     "webhook_test": (20, 60),
 }
@@ -149,7 +150,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": [],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "super5_service.api.schema.EndpointSchema",
+    "DEFAULT_SCHEMA_CLASS": "super5_service.openapi.operations.EndpointSchema",
     "EXCEPTION_HANDLER": "super5_service.api.responses.handle_exception",
     "UNAUTHENTICATED_USER": None,
 }
@@ -160,7 +161,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_PATCH": False,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "PATH_CONVERTER_OVERRIDES": {"id": {"type": "string", "format": "uuid"}},
-    "POSTPROCESSING_HOOKS": ["super5_service.api.schema.finish"],
+    "POSTPROCESSING_HOOKS": ["super5_service.openapi.document.finish"],
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},

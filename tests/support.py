@@ -5,6 +5,7 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -19,6 +20,7 @@ from games.notify import outbox, senders
 from games.services import heartbeat
 from games.services.sweep import sweep
 from harness.client import PASSWORD
+from tests.contract import check_answer
 
 
 def need(found, what):
@@ -26,6 +28,12 @@ def need(found, what):
     if not found:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
     return found
+
+
+def node_modules():
+    folder = Path(__file__).with_name("node_modules")
+    need(folder.is_dir(), "Node, for `make install` to fetch its packages")
+    return folder
 
 
 class User:
@@ -46,7 +54,9 @@ class User:
         data = body if isinstance(body, bytes) else "" if body is None else json.dumps(body)
         url = path if path.startswith("http") else f"/api/v1{path}"
         headers = signed | (headers or {})
-        return Client().generic(method, url, data, content_type, headers=headers, **meta)
+        response = Client().generic(method, url, data, content_type, headers=headers, **meta)
+        check_answer(response)
+        return response
 
     def get(self, path, **headers):
         return self.send("GET", path, headers={k.replace("_", "-"): v for k, v in headers.items()})

@@ -1,16 +1,15 @@
 """The account routes that need games."""
 
-from datetime import datetime
-from uuid import UUID
-
 from django.http import HttpResponse
+from django.utils import timezone
 from rest_framework.request import Request
-from typing_extensions import TypedDict
 
+from games.present import players
 from games.services.accounts import delete_account
+from games.services.vacation import ledger_of
 from players.api import accounts, bodies
 from players.models import Player
-from players.services import check_password
+from players.services import account, check_password
 from super5_service.addresses import client_address
 from super5_service.api.endpoint import ApiView, endpoint
 from super5_service.api.responses import json_response, no_content
@@ -35,19 +34,21 @@ class Me(accounts.Me):
         return no_content()
 
 
-class Profile(TypedDict):
-    id: UUID
-    username: str
-    created_at: datetime
+class MyExport(ApiView):
+    @endpoint("exportAccount", scope="account", budget="export", returns={200: players.Export})
+    def get(self, request: Request) -> HttpResponse:
+        """Download all your data, and nothing that is still hidden from you."""
+        player = account(self.caller.id)
+        now = timezone.now()
+        used = ledger_of(player).away_until(now, now).earlier
+        return json_response(players.export(player, {str(year): used[year] for year in used}))
 
 
 class OnePlayer(ApiView):
-    @endpoint("getPlayer", public=True, returns={200: Profile})
+    @endpoint("getPlayer", public=True, returns={200: players.Profile})
     def get(self, request: Request, username: str) -> HttpResponse:
         """Read a player's public profile."""
         player = Player.objects.named(username).first()
         if not player:
             raise Problem("not_found", "There is no such player.")
-        return json_response(
-            Profile(id=player.id, username=player.username, created_at=player.created_at)
-        )
+        return json_response(players.profile(player))

@@ -39,7 +39,7 @@ class NewGame(Strict):
     name = Line(required=False, allow_blank=True, max_length=100)
     visibility = Word(["private", "public"], default="private")
     invite = serializers.ListField(child=Line(max_length=30), required=False, max_length=5)
-    bots = serializers.ListField(child=Word(LEVELS), required=False, max_length=5)
+    bots = serializers.ListField(child=Word(LEVELS, growing=True), required=False, max_length=5)
     clock = ClockOptions(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -60,7 +60,7 @@ class JoinRequest(Strict):
 
 
 class PreferenceRequest(Strict):
-    card = Word(NAMES)
+    card = Word(NAMES, growing=True)
     min_total = whole(range(MAX_TOTAL + 1), required=False, allow_null=True)
     max_total = whole(range(MAX_TOTAL + 1), required=False, allow_null=True)
 
@@ -79,7 +79,9 @@ class OrdersRequest(Strict):
         help_text="The first entry whose card is legal and whose bounds hold the total is played.",
     )
     play_forced = serializers.BooleanField(default=False, help_text="Else play a sole legal card.")
-    autopilot = Word(LEVELS, required=False, allow_null=True, help_text="Else let this bot choose.")
+    autopilot = Word(
+        LEVELS, growing=True, required=False, allow_null=True, help_text="Else let this bot choose."
+    )
     until = Word(UNTIL, default="new_hand", help_text="How long `prefer` lasts.")
     hand_version = whole(
         VERSIONS,
@@ -99,7 +101,7 @@ def as_orders(fields: dict[str, Any]) -> Orders:
 
 
 class MoveRequest(Strict):
-    card = Word(NAMES)
+    card = Word(NAMES, growing=True)
     version = whole(VERSIONS, help_text="The `version` of the view that you chose on.")
     orders = OrdersRequest(
         required=False, allow_null=True, help_text="Left out keeps your orders; null clears them."

@@ -1,4 +1,4 @@
-from games.api import accounts, feed, games, lobby, orders, play, vacation, webhooks
+from games.api import accounts, feed, games, lobby, orders, play, rules, vacation, webhooks
 from super5_service.api.routes import routes
 
 urlpatterns = routes(
@@ -17,6 +17,7 @@ urlpatterns = routes(
         "me/feed": feed.MyFeed,
         "me/feed/stream": feed.MyFeedStream,
         "me": accounts.Me,
+        "me/export": accounts.MyExport,
         "me/games": games.MyGames,
         "me/invitations": games.MyInvitations,
         "me/vacation": vacation.MyVacation,
@@ -24,6 +25,7 @@ urlpatterns = routes(
         "me/webhooks/<id:id>": webhooks.OneWebhook,
         "me/webhooks/<id:id>/deliveries": webhooks.Deliveries,
         "me/webhooks/<id:id>/test": webhooks.WebhookTest,
+        "rules": rules.Rules,
         "players/<str:username>": accounts.OnePlayer,
     }
 )

@@ -3,7 +3,6 @@ from datetime import datetime
 from django.http import HttpResponse
 from django.utils import timezone
 from rest_framework.request import Request
-from typing_extensions import TypedDict
 
 from games.policy.vacation import Ledger
 from games.services.vacation import ledger_of, set_vacation
@@ -12,13 +11,14 @@ from players.services import account
 from super5_service.api.endpoint import ApiView, endpoint
 from super5_service.api.fields import Moment, Strict
 from super5_service.api.responses import json_response, no_content
+from super5_service.api.shapes import Shape
 
 
 class VacationRequest(Strict):
     until = Moment(validators=[in_the_future])
 
 
-class Vacation(TypedDict):
+class Vacation(Shape):
     until: datetime | None
     """Null unless you are away."""
     seconds_left: int

@@ -19,6 +19,7 @@ class Move(models.Model):
     by = models.CharField(max_length=16)
     at = models.DateTimeField()
     deadline = models.DateTimeField(null=True)
+    took = models.FloatField(null=True)  # seconds since the turn began
     events = models.JSONField()
 
     class Meta:

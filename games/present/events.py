@@ -2,16 +2,17 @@
 
 from typing import Annotated, Literal
 
-from typing_extensions import TypedDict
+from typing_extensions import TypeAliasType
 
 from games.engine.cards import NAMES
-from super5_service.api.shapes import Growing
+from games.engine.view import PUBLIC_FIELDS
+from super5_service.api.shapes import Growing, NoneOf, Shape
 
 Card = Annotated[str, Growing(NAMES)]
 Direction = Literal["clockwise", "counterclockwise"]
 
 
-class RoundStarted(TypedDict):
+class RoundStarted(Shape):
     """A round is dealt."""
 
     type: Literal["round_started"]
@@ -22,14 +23,14 @@ class RoundStarted(TypedDict):
     """One entry a seat. Outside the record, only your own is not null."""
 
 
-class TurnStarted(TypedDict):
+class TurnStarted(Shape):
     """A player with a legal card gets the turn."""
 
     type: Literal["turn_started"]
     seat: int
 
 
-class CardPlayed(TypedDict):
+class CardPlayed(Shape):
     type: Literal["card_played"]
     seat: int
     card: Card
@@ -37,22 +38,22 @@ class CardPlayed(TypedDict):
     """The total after the card."""
 
 
-class TurnSkipped(TypedDict):
+class TurnSkipped(Shape):
     type: Literal["turn_skipped"]
     seat: int
 
 
-class DirectionChanged(TypedDict):
+class DirectionChanged(Shape):
     type: Literal["direction_changed"]
     direction: Direction
 
 
-class PileReshuffled(TypedDict):
+class PileReshuffled(Shape):
     type: Literal["pile_reshuffled"]
     count: int
 
 
-class CardsDrawn(TypedDict):
+class CardsDrawn(Shape):
     type: Literal["cards_drawn"]
     seat: int
     count: int
@@ -60,26 +61,26 @@ class CardsDrawn(TypedDict):
     """Outside the record, null unless you drew them."""
 
 
-class HandsRedealt(TypedDict):
+class HandsRedealt(Shape):
     type: Literal["hands_redealt"]
     hand_sizes: list[int]
     hands: list[list[Card] | None]
 
 
-class ZeroPlayed(TypedDict):
+class ZeroPlayed(Shape):
     """A red 0 answers the killer."""
 
     type: Literal["zero_played"]
     seat: int
 
 
-class RoundWon(TypedDict):
+class RoundWon(Shape):
     type: Literal["round_won"]
     round: int
     seats: list[int]
 
 
-class LifeLost(TypedDict):
+class LifeLost(Shape):
     type: Literal["life_lost"]
     seat: int
     reason: Annotated[str, Growing(["bust", "killer", "round"])]
@@ -87,19 +88,26 @@ class LifeLost(TypedDict):
     """The lives left."""
 
 
-class PlayerEliminated(TypedDict):
+class PlayerEliminated(Shape):
     type: Literal["player_eliminated"]
     seat: int
     reason: Annotated[str, Growing(["lives", "resigned", "timeout", "removed"])]
 
 
-class GameFinished(TypedDict):
+class GameFinished(Shape):
     type: Literal["game_finished"]
     winners: list[int]
     places: list[int]
 
 
-Event = (
+class UnknownEvent(Shape):
+    """A type that a later version has added. Ignore it."""
+
+    type: Annotated[str, NoneOf(PUBLIC_FIELDS)]
+
+
+Event = TypeAliasType(
+    "Event",
     RoundStarted
     | TurnStarted
     | CardPlayed
@@ -113,4 +121,5 @@ Event = (
     | LifeLost
     | PlayerEliminated
     | GameFinished
+    | UnknownEvent,
 )

@@ -2,11 +2,12 @@
 
 import unicodedata
 from datetime import datetime
-from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
+
+from super5_service.api.shapes import Shape
 
 _HEADLINES = {
     "invited": "You are invited to {game}",
@@ -20,6 +21,23 @@ _HEADLINES = {
     "test": "This webhook works",
 }
 _SUPPRESS_EMBEDS = 4
+
+
+class AllowedMentions(Shape):
+    parse: list[str]
+    """Always empty, so that nobody is pinged."""
+
+
+class DiscordMessage(Shape):
+    content: str
+    allowed_mentions: AllowedMentions
+    flags: int
+
+
+class SlackMessage(Shape):
+    text: str
+    mrkdwn: bool
+    unfurl_links: bool
 
 
 def headline(notice_type: str, game_name: str) -> str:
@@ -44,7 +62,7 @@ def game_link(game_id: UUID) -> str:
     return f"{settings.PUBLIC_URL}/#/games/{game_id}"
 
 
-def chat_payload(chat: str, line: str) -> dict[str, Any]:
+def chat_payload(chat: str, line: str) -> DiscordMessage | SlackMessage:
     if chat == "discord":
         return {"content": line, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
     return {"text": line, "mrkdwn": False, "unfurl_links": False}

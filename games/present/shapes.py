@@ -4,22 +4,20 @@ from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID
 
-from typing_extensions import TypedDict
-
 from games.engine.state import MODES
 from games.models import Status
 from games.models.move import ACTORS, KINDS
 from games.policy.bots import LEVELS
 from games.policy.orders import UNTIL, Preference
 from games.present.events import Card, Event
-from super5_service.api.shapes import Growing, Page
+from super5_service.api.shapes import Growing, Page, Shape
 
 END_REASONS = ("last_alive", "first_out", "abandoned", "admin", "cancelled", "expired")
 
 BotLevel = Annotated[str, Growing(LEVELS)]
 
 
-class Rules(TypedDict):
+class Rules(Shape):
     ruleset: int
     players: int
     mode: Annotated[str, Growing(MODES)]
@@ -27,7 +25,7 @@ class Rules(TypedDict):
     hand_size: int
 
 
-class Clock(TypedDict):
+class Clock(Shape):
     turn_seconds: int
     max_misses: int
     reserve_seconds: int
@@ -35,7 +33,7 @@ class Clock(TypedDict):
     breaks: bool
 
 
-class Turn(TypedDict):
+class Turn(Shape):
     seat: int
     started_at: datetime
     deadline: datetime | None
@@ -44,7 +42,7 @@ class Turn(TypedDict):
     """True while the service still has to play for a bot or for orders."""
 
 
-class Seat(TypedDict):
+class Seat(Shape):
     seat: int
     player: str | None
     """Null for a bot or a deleted account."""
@@ -59,7 +57,7 @@ class Seat(TypedDict):
     """Set when the game has finished."""
 
 
-class Orders(TypedDict):
+class Orders(Shape):
     prefer: list[Preference]
     play_forced: bool
     autopilot: BotLevel | None
@@ -67,7 +65,7 @@ class Orders(TypedDict):
     hand_version: int
 
 
-class You(TypedDict):
+class You(Shape):
     seat: int
     hand: list[Card]
     hand_version: int
@@ -77,7 +75,7 @@ class You(TypedDict):
     orders: Orders | None
 
 
-class Note(TypedDict):
+class Note(Shape):
     """Something that an admin did to the game."""
 
     at: datetime
@@ -87,7 +85,7 @@ class Note(TypedDict):
     reason: str
 
 
-class Game(TypedDict):
+class Game(Shape):
     """A game as one reader sees it. From `round` to `pile_size`, all is null before the start."""
 
     id: UUID
@@ -126,7 +124,7 @@ class Game(TypedDict):
     finished_at: datetime | None
 
 
-class Move(TypedDict):
+class Move(Shape):
     number: int
     kind: Annotated[str, Growing(KINDS)]
     seat: int | None
@@ -138,13 +136,13 @@ class Move(TypedDict):
     events: list[Event]
 
 
-class MoveResult(TypedDict):
+class MoveResult(Shape):
     moves: list[Move]
     """Your move and all that followed it, at most 200."""
     game: Game
 
 
-class Record(TypedDict):
+class Record(Shape):
     """A whole game, with nothing hidden. `super5 verify` replays it."""
 
     format: int
@@ -156,9 +154,9 @@ class Record(TypedDict):
     moves: list[Move]
 
 
-class GamePage(Page[Game]):
-    pass
+class GamePage(Page):
+    results: list[Game]
 
 
-class MovePage(Page[Move]):
-    pass
+class MovePage(Page):
+    results: list[Move]

@@ -4,15 +4,13 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
-from typing_extensions import TypedDict
-
 from games import models
 from games.models.notice import TYPES
 from games.present.feed import cursor
-from super5_service.api.shapes import Growing, Page
+from super5_service.api.shapes import Growing, Page, Shape
 
 
-class Webhook(TypedDict):
+class Webhook(Shape):
     id: UUID
     url: str
     format: Annotated[str, Growing(models.Webhook.FORMATS)]
@@ -28,17 +26,18 @@ class CreatedWebhook(Webhook):
     """For checking signatures. It is shown this once."""
 
 
-class Attempt(TypedDict):
+class Attempt(Shape):
     at: datetime
     status_code: int | None
     error: str | None
     """Null if it succeeded."""
 
 
-class Delivery(TypedDict):
+class Delivery(Shape):
     id: UUID
     item_id: str | None
     """The feed item's id. Null for a test."""
+    channel: Annotated[str, Growing(["webhook", "email"])]
     type: Annotated[str, Growing([*TYPES, "test"])]
     status: Annotated[str, Growing(models.Delivery.State.values)]
     reason: str | None
@@ -48,12 +47,12 @@ class Delivery(TypedDict):
     created_at: datetime
 
 
-class WebhookPage(Page[Webhook]):
-    pass
+class WebhookPage(Page):
+    results: list[Webhook]
 
 
-class DeliveryPage(Page[Delivery]):
-    pass
+class DeliveryPage(Page):
+    results: list[Delivery]
 
 
 def webhook(row: models.Webhook) -> Webhook:
@@ -72,6 +71,7 @@ def delivery(row: models.Delivery) -> Delivery:
     return {
         "id": row.id,
         "item_id": cursor(row.player_id, row.notice.number) if row.notice else None,
+        "channel": row.channel,
         "type": row.type,
         "status": row.status,
         "reason": row.reason or None,

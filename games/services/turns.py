@@ -100,7 +100,7 @@ def _apply(
 def _record(
     table: Table, events: object, kind: str, by: str, seat: int | None = None, card: str = ""
 ) -> None:
-    game = table.game
+    game, began = table.game, table.game.turn_started_at
     game.version += 1
     game.retry_at, game.failure = None, ""
     table.new_moves.append(
@@ -113,6 +113,7 @@ def _record(
             by=by,
             at=table.now,
             deadline=game.deadline,
+            took=(table.now - began).total_seconds() if began else None,
             events=events,
         )
     )

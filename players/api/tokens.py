@@ -13,8 +13,8 @@ from super5_service.api.responses import json_response, no_content
 from super5_service.api.shapes import Page
 
 
-class TokenPage(Page[present.TokenInfo]):
-    pass
+class TokenPage(Page):
+    results: list[present.TokenInfo]
 
 
 class Tokens(ApiView):

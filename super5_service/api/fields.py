@@ -8,8 +8,7 @@ from rest_framework import serializers
 
 
 class Strict(serializers.Serializer[Any]):
-    """Refuses the fields that DRF would silently drop."""
-
+    # Refuses the fields that DRF would silently drop. A docstring would end up in the schema.
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, dict) and (unknown := [key for key in data if key not in self.fields]):
             takes = ", ".join(self.fields) or "none"
@@ -20,6 +19,10 @@ class Strict(serializers.Serializer[Any]):
 
 class Word(serializers.ChoiceField):
     """One of a few words, in any letter case and with any outer spaces."""
+
+    def __init__(self, choices: Any, *, growing: bool = False, **options: Any) -> None:
+        super().__init__(choices, **options)
+        self.growing = growing
 
     def to_internal_value(self, data: Any) -> str:
         word = str(data).strip().lower() if type(data) in (str, int) else None

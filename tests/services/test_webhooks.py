@@ -10,6 +10,7 @@ from standardwebhooks import Webhook as Verifier
 from games.models import Delivery
 from games.notify import guard, webhooks
 from harness.receiver import Receiver
+from tests.contract import check_shape
 from tests.support import at, bad_field, deliver, ok, refused, start
 
 # `send` gives its connection back, which a test inside a transaction could not survive.
@@ -60,6 +61,7 @@ def test_feed_items_are_posted_signed_and_in_order(anna, bram, receiver):
     ]
     assert posted == ok(anna.get("/me/feed"))["results"]
     assert [d["status"] for d in deliveries(anna, webhook)] == ["delivered"] * 2
+    check_shape("FeedItem", posted[0])
     assert "secret" not in anna.all("/me/webhooks")[0]
     refused(bram.get(f"/me/webhooks/{webhook['id']}/deliveries"), 404, "not_found")
 
@@ -140,6 +142,7 @@ def test_a_games_name_cannot_become_a_mention_or_a_link(anna, bram, receiver, fo
     name = "@everyone <!here> <@1> [a](https://x.example) www.x.example *é* 🎲"
     game = bram.create(players=2, invite=["anna"], name=name)
     deliver()
+    check_shape(f"{form.capitalize()}Message", receiver.received[0].json)
     line = (
         'anna: You are invited to "everyone !here 1 a https x example www x example é 🎲". '
         f"http://127.0.0.1:8000/#/games/{game['id']}"
@@ -182,6 +185,7 @@ def test_a_name_is_judged_by_the_address_that_is_connected_to(anna, receiver, na
     webhook = hook(anna, f"http://hook.example:{receiver.server_port}/in?x=1")
     assert try_out(anna, webhook)["status"] == "delivered"
     (got,) = receiver.received
+    check_shape("WebhookTest", got.json)
     assert (got.path, got.headers["host"]) == ("/in?x=1", f"hook.example:{receiver.server_port}")
 
     settings.WEBHOOK_ALLOW = []

@@ -127,7 +127,9 @@ class Demo:
                 thought = timedelta(minutes=self.rng.expovariate(1 / 30))
                 ago += move.deadline - move.at if move.by == "timeout" else thought
             Move.objects.filter(pk=move.pk).update(
-                at=F("at") - made_ago, deadline=F("deadline") - ago
+                at=F("at") - made_ago,
+                deadline=F("deadline") - ago,
+                took=(ago - made_ago).total_seconds(),
             )
         opened = ago + timedelta(minutes=20)
         Notice.objects.filter(game=game, version=0).update(at=F("at") - opened)

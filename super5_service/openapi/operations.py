@@ -1,4 +1,4 @@
-"""The OpenAPI document: requests from the serializers, answers from the TypedDicts."""
+"""Each operation, from what its `@endpoint` declares."""
 
 import inspect
 from collections import defaultdict
@@ -8,15 +8,16 @@ from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
-from pydantic import TypeAdapter
+from rest_framework.fields import TimeField
 
+from super5_service import problems
 from super5_service.api.endpoint import Endpoint, EventStream
-from super5_service.api.fields import Strict
+from super5_service.api.fields import Strict, Word
+from super5_service.openapi.problems import Problem
 from super5_service.problems import KINDS
 
 Json = dict[str, Any]
 
-_REF = "#/components/schemas/{model}"
 _ANY_ROUTE = ("invalid", "not_authenticated", "account_suspended", "rate_limited")
 _ANY_TIME = ("internal_error", "unavailable")
 _ANY_BODY = ("malformed_json", "too_large")
@@ -43,9 +44,6 @@ class EndpointSchema(AutoSchema):
     def get_auth(self) -> list[Json]:
         return [{"token": []}, {}] if self.spec.public else [{"token": []}]
 
-    def get_request_serializer(self) -> Any:
-        return None if self.spec.body is Strict else self.spec.body
-
     def get_override_parameters(self) -> list[Any]:
         headers = [
             OpenApiParameter(name, str, OpenApiParameter.HEADER, description=description)
@@ -53,18 +51,41 @@ class EndpointSchema(AutoSchema):
         ]
         return headers if self.spec.query is Strict else [self.spec.query, *headers]
 
-    def get_response_serializers(self) -> Any:
-        return None
+    def get_request_serializer(self) -> None:
+        """Both bodies are described below, so there is nothing for drf-spectacular to guess."""
+
+    get_response_serializers = get_request_serializer
 
     def get_extensions(self) -> Json:
         return {"x-scope": self.spec.scope}
 
     def _get_response_bodies(self, direction: Any = "response") -> Json:
         answers = {str(status): _answer(status, of) for status, of in self.spec.returns.items()}
+        if "If-None-Match" in self.spec.headers:
+            for answer in answers.values():
+                answer["headers"] = {"ETag": _header("Depends only on what this reader sees.")}
         by_status = defaultdict(list)
         for code in self._error_codes():
             by_status[KINDS[code].status].append(code)
         return answers | {str(status): _refusal(by_status[status]) for status in sorted(by_status)}
+
+    def _map_serializer_field(self, field: Any, direction: Any, *args: Any, **kw: Any) -> Any:
+        schema = super()._map_serializer_field(field, direction, *args, **kw)  # type: ignore[no-untyped-call]
+        if isinstance(field, Word) and field.growing:  # so what an answer gave can be sent back
+            del schema["enum"]
+            schema |= {"x-extensible-enum": list(field.choices)}
+        elif isinstance(field, TimeField):
+            del schema["format"]
+            schema |= {"pattern": "^([01][0-9]|2[0-3]):[0-5][0-9]$"}
+        return schema
+
+    def _get_request_body(self, direction: Any = "request") -> Any:
+        if self.spec.body is Strict:
+            return None
+        body = self.spec.body()  # drf-spectacular's own would drop a DELETE's body
+        schema = self.resolve_serializer(body, direction).ref
+        required = any(field.required for field in body.fields.values())
+        return {"content": {"application/json": {"schema": schema}}, "required": required}
 
     def _error_codes(self) -> Iterator[str]:
         yield from (*self.spec.errors, *_ANY_ROUTE, *_ANY_TIME)
@@ -82,39 +103,30 @@ class EndpointSchema(AutoSchema):
 def _answer(status: int, shape: Any) -> Json:
     answer: Json = {"description": HTTPStatus(status).phrase}
     if isinstance(shape, EventStream):
-        answer["description"] = "Server-sent events. The schema is that of each event's `data`."
-        answer["content"] = {"text/event-stream": {"schema": shape.of}}
+        answer["description"] = "Server-sent events. The schema is that of one event."
+        data = {"type": "string", "contentMediaType": "application/json", "contentSchema": shape.of}
+        fields = {"id": {"type": "string"}, "event": {"type": "string"}, "data": data}
+        answer["content"] = {
+            "text/event-stream": {"schema": {"type": "object", "properties": fields}}
+        }
     elif shape:
-        answer["content"] = {"application/json": {"schema": shape}}  # `finish` resolves it
+        answer["content"] = {"application/json": {"schema": shape}}  # see `document.finish`
     return answer
 
 
 def _refusal(codes: list[str]) -> Json:
-    return {
-        "description": "\n".join(f"- `{code}`: {KINDS[code].title}" for code in codes),
-        "content": {"application/problem+json": {"schema": {"type": "object"}}},
+    examples = {
+        code: {"value": problems.Problem(code, KINDS[code].advice).body()} for code in codes
     }
+    refusal = {
+        "description": "\n".join(f"- `{code}`: {KINDS[code].title}" for code in codes),
+        "x-codes": codes,
+        "content": {"application/problem+json": {"schema": Problem, "examples": examples}},
+    }
+    if KINDS[codes[0]].status in (429, 503):
+        refusal["headers"] = {"Retry-After": _header("Seconds to wait.", "integer")}
+    return refusal
 
 
-def finish(result: Json, **context: Any) -> Json:
-    """Close the request bodies, and turn each answer's TypedDict into a named component."""
-    components = result["components"]["schemas"]
-    for body in components.values():
-        body["additionalProperties"] = False
-    holders = [
-        media
-        for operations in result["paths"].values()
-        for operation in operations.values()
-        for response in operation["responses"].values()
-        for media in response.get("content", {}).values()
-        if not isinstance(media["schema"], dict)
-    ]
-    shapes = {holder["schema"] for holder in holders}
-    references, definitions = TypeAdapter.json_schemas(
-        [(shape, "serialization", TypeAdapter(shape)) for shape in shapes], ref_template=_REF
-    )
-    for holder in holders:
-        holder["schema"] = references[holder["schema"], "serialization"]
-    components.update(definitions["$defs"])
-    result["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    return result
+def _header(description: str, kind: str = "string") -> Json:
+    return {"description": description, "required": True, "schema": {"type": kind}}

@@ -1,0 +1,1 @@
+"""The OpenAPI document: requests from the serializers, answers from the TypedDicts."""

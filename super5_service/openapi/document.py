@@ -1,0 +1,125 @@
+"""What drf-spectacular leaves to us: answers' components, webhooks, examples and the preface."""
+
+import json
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from drf_spectacular.generators import SchemaGenerator
+from pydantic import TypeAdapter
+
+from games.present import feed, messages
+from super5_service.api.responses import to_json
+from super5_service.openapi.examples import examples
+
+Json = dict[str, Any]
+
+PREFACE = """\
+Slow games of Super 5 (5 Alive).
+
+- Send `Authorization: Bearer TOKEN`, with a token from `register` or `createToken`. An operation's
+  `x-scope` is the scope that it needs.
+- Every write to a game is safe to send again.
+- Errors are `application/problem+json`, and [each code is explained](/docs/errors).
+- Answers may gain fields. A string with `x-extensible-enum` may gain words, and events and feed
+  items may gain types: ignore what you do not know.
+- Requests are strict about unknown fields and lenient about spelling: words ignore letter case and
+  outer spaces, and `5` and `"5"` are one card.
+"""
+_SIGNATURE = {
+    "webhook-id": "The same for every attempt at one delivery.",
+    "webhook-timestamp": "When this attempt was made, in Unix seconds.",
+    "webhook-signature": "As the Standard Webhooks specification says.",
+}
+_POSTED = {
+    "json": feed.FeedItem | feed.WebhookTest,
+    "discord": messages.DiscordMessage,
+    "slack": messages.SlackMessage,
+}
+
+
+@cache
+def openapi_document() -> Json:
+    return dict(SchemaGenerator().get_schema(public=True))
+
+
+def finish(result: Json, **context: Any) -> Json:
+    """drf-spectacular's postprocessing hook."""
+    result["info"]["description"] = PREFACE
+    result["webhooks"] = {form: _webhook(form, shape) for form, shape in _POSTED.items()}
+    result["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+    components = result["components"]["schemas"]
+    for body in components.values():
+        _close(body)
+    components.update(_resolve_shapes(result))
+    for part in _objects(result):
+        part.pop("x-spec-enum-id", None)
+        if (
+            isinstance(part.get("title"), str)
+            and "status" not in part
+            and part is not result["info"]
+        ):
+            del part["title"]  # pydantic's, which only repeat each name
+    for name, example in examples().items():
+        components[name]["examples"] = [json.loads(to_json(example))]
+    return result
+
+
+def _close(body: Json) -> None:
+    """Defaults go into words, as generators make a field that has one compulsory."""
+    body["additionalProperties"] = False
+    for field in body["properties"].values():
+        if "default" in field:
+            default = f"Default: `{json.dumps(field.pop('default'))}`."
+            field["description"] = f"{field.get('description', '')} {default}".strip()
+
+
+def _resolve_shapes(document: Json) -> Json:
+    """Replace each Python type that stands as a schema, and return the components they need."""
+    places = [
+        (part, key)
+        for part in _objects(document)
+        for key in ("schema", "contentSchema")
+        if not isinstance(part.get(key, {}), dict)
+    ]
+    shapes = dict.fromkeys(part[key] for part, key in places)
+    schemas, definitions = TypeAdapter.json_schemas(
+        [(shape, "serialization", TypeAdapter(shape)) for shape in shapes],
+        ref_template="#/components/schemas/{model}",
+    )
+    for part, key in places:
+        part[key] = schemas[part[key], "serialization"]
+    return dict(definitions["$defs"])
+
+
+def _webhook(form: str, shape: Any) -> Json:
+    headers = [
+        {
+            "name": name,
+            "in": "header",
+            "required": True,
+            "description": text,
+            "schema": {"type": "string"},
+        }
+        for name, text in _SIGNATURE.items()
+    ]
+    return {
+        "post": {
+            "operationId": f"receive{form.capitalize()}Webhook",
+            "summary": f"What a webhook of format `{form}` is sent for each feed item",
+            "parameters": headers,
+            "requestBody": {"required": True, "content": {"application/json": {"schema": shape}}},
+            "responses": {
+                "2XX": {"description": "Delivered. All else is retried for a day."},
+                "410": {"description": "Switches the webhook off."},
+            },
+        }
+    }
+
+
+def _objects(value: Any) -> Iterator[Json]:
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, dict | list):
+        for member in list(value.values() if isinstance(value, dict) else value):
+            yield from _objects(member)

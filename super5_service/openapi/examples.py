@@ -1,0 +1,83 @@
+"""The document's examples. Answers come from the real presenters, on an unsaved game."""
+
+from datetime import UTC, datetime, timedelta
+from uuid import UUID
+
+from games.engine.view import seat_view
+from games.models import Game, Hand, Notice
+from games.policy.bots import steady
+from games.present import feed
+from games.present import games as present
+from games.services import turns
+from games.services.creation import Options
+from games.table import Person, Table
+
+_NOW = datetime(2030, 1, 6, 12, tzinfo=UTC)
+_ANNA = UUID("9d1c0b7e-44aa-4c1f-8a57-3b1f6f0c2d10")
+_GAME = UUID("2630215b-20ac-4b07-bf7b-9d7f5572c5dd")
+_PASSWORD = "five lives left"
+
+_ORDERS = {
+    "prefer": [{"card": "7"}, {"card": "total21", "max_total": 15}],
+    "play_forced": True,
+    "hand_version": 1,
+}
+REQUESTS = {
+    "Registration": {"username": "anna", "password": _PASSWORD},
+    "TokenRequest": {
+        "username": "anna",
+        "password": _PASSWORD,
+        "name": "My bot",
+        "scopes": ["play"],
+    },
+    "AccountChange": {
+        "time_zone": "Europe/Amsterdam",
+        "quiet_hours": {"from": "23:00", "to": "08:00"},
+    },
+    "NewGame": {
+        "players": 2,
+        "name": "Sunday game",
+        "bots": ["steady"],
+        "clock": {"turn_seconds": 3600},
+    },
+    "JoinRequest": {"code": "4be0643f1d98573b"},
+    "MoveRequest": {"card": "2", "version": 12},
+    "OrdersRequest": _ORDERS,
+    "WebhookRequest": {"url": "https://bot.example/super5", "format": "json"},
+    "ResetRequest": {"username": "anna"},
+}
+
+
+def examples() -> dict[str, object]:
+    table = _table()
+    anna = table.hands[0]
+    turns.start(table)
+    turns.carry_on(table)
+    turns.play(table, anna, steady(seat_view(table.state, 0)), "player")
+    turns.carry_on(table)
+    due = _NOW + timedelta(days=1)
+    told = Notice(
+        player_id=_ANNA,
+        number=31,
+        type="your_turn",
+        game_id=_GAME,
+        version=3,
+        at=_NOW,
+        deadline=due,
+    )
+    return {
+        **REQUESTS,
+        "Game": present.view(table, anna),
+        "Move": present.move(table.new_moves[-1], anna),
+        "FeedPage": {"results": [feed.item(told, "anna")], "cursor": feed.cursor(_ANNA, 31)},
+    }
+
+
+def _table() -> Table:
+    options = vars(Options(players=2, name="Sunday game", hand_size=5))
+    game = Game(id=_GAME, seed=bytes(32), created_at=_NOW, **options)
+    hands = [
+        Hand(seat=0, player_id=_ANNA, lives=5, reserve_left=0),
+        Hand(seat=1, bot="steady", lives=5, reserve_left=0),
+    ]
+    return Table(game, hands, {_ANNA: Person("anna", None)}, {}, "anna", _NOW)

@@ -1,0 +1,89 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness.client import Client, http, play_on, start_game
+from harness.stack import Stack
+from tests.support import need, node_modules
+
+CLIENTS = Path(__file__).parents[1] / "clients"
+BIN = Path(sys.executable).parent
+
+pytestmark = pytest.mark.xdist_group("schema")
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    """No worker runs, so no webhook address or mailbox that a fuzzer makes up is ever called."""
+    with Stack(tmp_path_factory.mktemp("stack"), "web") as stack:
+        yield stack
+
+
+@pytest.fixture
+def run(stack, tmp_path):
+    (tmp_path / "openapi.json").write_bytes(http.get(f"{stack.url}/api/v1/openapi.json").content)
+    environment = os.environ | {"PATH": f"{BIN}:{os.environ['PATH']}", "PYTHONPATH": str(tmp_path)}
+
+    def run(*command):
+        done = subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+def test_a_generated_python_client_plays_a_game(stack, run):
+    flags = [
+        "--path=openapi.json",
+        "--meta=none",
+        "--output-path=super5_client",
+        "--fail-on-warning",
+    ]
+    run("openapi-python-client", "generate", *flags)
+    assert run(sys.executable, CLIENTS / "play.py", stack.url) == "finished\n"
+
+
+def test_generated_typescript_types_play_a_game(stack, run, tmp_path):
+    need(shutil.which("node"), "Node")
+    (tmp_path / "node_modules").symlink_to(node_modules())
+    shutil.copy(CLIENTS / "play.mts", tmp_path)
+    run("node_modules/.bin/openapi-typescript", "openapi.json", "--output", "schema.d.ts")
+    run("node_modules/.bin/tsc", "--strict", "--module", "nodenext", "--types", "node", "play.mts")
+    assert run("node", "play.mjs", stack.url) == "finished\n"
+
+
+@pytest.mark.parametrize("ids", ["made up", "real"])
+def test_schemathesis_finds_no_failure_and_no_mismatch(stack, run, tmp_path, ids):
+    players = [Client(stack.url) for _ in range(2)]
+    running, finished = start_game(players), play_on(players, start_game(players, lives=1))
+    (tmp_path / "schemathesis.toml").write_text(
+        "[checks]\nmissing_required_header.expected-statuses = [401, 404]\n"
+        '[parameters]\n"query.wait" = 0\n'
+        + (ids == "real")
+        * f""""path.id" = "{running["id"]}"
+        [[operations]]
+        include-operation-id = ["getRecord", "streamMoves", "rematch"]
+        parameters = {{ "path.id" = "{finished["id"]}" }}"""
+    )
+    # The contract is lenient about spelling and has rules that span fields, so the two checks that
+    # equate "fits the schema" with "is accepted" do not apply. Nor does the one that wants a 401
+    # where a private game gives a 404. The feed's stream never ends.
+    printed = run(
+        *("schemathesis", "run", "openapi.json", f"--url={stack.url}", "--seed=5", "--no-color"),
+        *("--phases=examples,coverage,fuzzing", "--max-examples=15", "--generation-database=none"),
+        "--exclude-checks=negative_data_rejection,positive_data_acceptance,ignored_auth",
+        f"--header=Authorization: Bearer {players[0].token}",
+        *(
+            ["--include-path-regex=games/.id"]
+            if ids == "real"
+            else ["--exclude-operation-id=streamFeed"]
+        ),
+    )
+    assert " passed" in printed
+    assert '"level":"error"' not in stack.logs()

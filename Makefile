@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+PRETTIER := tests/node_modules/.bin/prettier --print-width 100
 
 .PHONY: run test lint schema install
 
@@ -15,6 +16,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(if $(shell command -v npm),$(PRETTIER) --check games/static)
 
 # Rewrites the committed copy of the schema, unless that would break a client.
 schema: install

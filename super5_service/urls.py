@@ -3,12 +3,13 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularSwaggerView
 
-from super5_service import docs, health, metrics
+from super5_service import browser_client, docs, health, metrics
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("players.api.urls")),
     path("api/v1/openapi.json", docs.Schema.as_view(), name="schema"),
+    path("", browser_client.index),
     path("docs", SpectacularSwaggerView.as_view(authentication_classes=[])),
     path("docs/errors", docs.errors_page),
     path("email/", include("players.pages")),

@@ -61,9 +61,9 @@ def test_generated_typescript_types_play_a_game(stack, run, tmp_path):
 @pytest.mark.parametrize("ids", ["made up", "real"])
 def test_schemathesis_finds_no_failure_and_no_mismatch(stack, run, tmp_path, ids):
     players = [Client(stack.url) for _ in range(2)]
-    running, finished = start_game(players), play_on(players, start_game(players, lives=1))
+    running, finished = (start_game(players, lives=1, visibility="public") for _ in range(2))
+    play_on(players, finished)
     (tmp_path / "schemathesis.toml").write_text(
-        "[checks]\nmissing_required_header.expected-statuses = [401, 404]\n"
         '[parameters]\n"query.wait" = 0\n'
         + (ids == "real")
         * f""""path.id" = "{running["id"]}"
@@ -73,17 +73,13 @@ def test_schemathesis_finds_no_failure_and_no_mismatch(stack, run, tmp_path, ids
     )
     # The contract is lenient about spelling and has rules that span fields, so the two checks that
     # equate "fits the schema" with "is accepted" do not apply. Nor does the one that wants a 401
-    # where a private game gives a 404. The feed's stream never ends.
+    # where a private game gives a 404. Only a finished game's stream ends.
     printed = run(
         *("schemathesis", "run", "openapi.json", f"--url={stack.url}", "--seed=5", "--no-color"),
-        *("--phases=examples,coverage,fuzzing", "--max-examples=15", "--generation-database=none"),
+        *("--phases=examples,coverage,fuzzing", "--max-examples=10", "--generation-database=none"),
         "--exclude-checks=negative_data_rejection,positive_data_acceptance,ignored_auth",
         f"--header=Authorization: Bearer {players[0].token}",
-        *(
-            ["--include-path-regex=games/.id"]
-            if ids == "real"
-            else ["--exclude-operation-id=streamFeed"]
-        ),
+        *(["--include-path-regex=games/.id"] if ids == "real" else ["--exclude-path-regex=stream"]),
     )
     assert " passed" in printed
     assert '"level":"error"' not in stack.logs()

@@ -20,7 +20,7 @@ def test_the_built_wheel_serves_its_pages_away_from_the_checkout(tmp_path):
     with Served(tmp_path, "--workers", "1", program=program, PYTHONPATH=str(target)) as service:
         where = service.run("manage", "shell", "-c", "import games; print(games.__file__)")
         assert str(target) in where.stdout
-        for page in ("/docs", "/docs/errors", "/admin/login/"):
+        for page in ("/", "/docs", "/docs/errors", "/admin/login/"):
             html = http.get(service.url + page).raise_for_status().text
             for asset in re.findall(r'(?:src|href)="([^"#]+\.(?:js|css|png|svg))"', html):
                 assert asset.startswith("/static/")

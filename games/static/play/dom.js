@@ -1,0 +1,41 @@
+// Building the page. Text only ever goes in as text nodes, so nobody's words can become markup.
+
+const SVG_TAGS = new Set(["svg", "path", "circle"]);
+
+/** h("a.button", {href}, "Text"): an element with classes, attributes or handlers, and children. */
+export function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = SVG_TAGS.has(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
+  element.classList.add(...classes.filter(Boolean));
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value != null) element.setAttribute(name, value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
+
+/** Replace the children. Keyboard focus goes to the same `data-key`, or else the first fallback. */
+export function fill(parent, children, ...fallbacks) {
+  const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  parent.replaceChildren(...present([children]));
+  if (!focused || focused === parent) return;
+  const same = `[data-key="${CSS.escape(focused.dataset.key ?? "")}"]:not([aria-disabled])`;
+  const next = [same, ...fallbacks].map((selector) => parent.querySelector(selector)).find(Boolean);
+  (next ?? document.querySelector("main")).focus({ preventScroll: true });
+}
+
+let toastTimer;
+export function toast(text) {
+  const box = document.querySelector("#toast");
+  box.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (box.textContent = ""), 5000);
+}
+
+export const go = (path) => (location.hash = `#${path}`);

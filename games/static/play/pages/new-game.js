@@ -1,0 +1,124 @@
+import { createGame } from "../api.js";
+import { fill, go, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { rules } from "../parts/cards.js";
+import { field, form, input, select, submit } from "../parts/forms.js";
+
+const UNITS = { days: 86400, hours: 3600, minutes: 60, seconds: 1 };
+const SPANS = ["turn_seconds", "reserve_seconds", "refill_seconds"];
+
+const between = ({ min, max }) =>
+  Array.from({ length: max - min + 1 }, (_, n) => [min + n, min + n]);
+
+const number = (name, range, attributes) =>
+  field(t(`option.${name}`), select({ name, ...attributes }, between(range), range.default));
+
+function word(name) {
+  const { values, default: chosen } = rules.options[name];
+  return field(
+    t(`option.${name}`),
+    select(
+      { name },
+      values.map((value) => [value, t(`${name}.${value}`)]),
+      chosen,
+    ),
+  );
+}
+
+function span(name) {
+  const label = t(`option.${name}`);
+  const units = Object.entries(UNITS).map(([unit, size]) => [size, t(unit)]);
+  const amount = { name, type: "number", min: 0, step: "any", required: true, "aria-label": label };
+  return h(
+    "fieldset.field",
+    {},
+    h("legend", {}, label),
+    h(
+      "span.pair",
+      {},
+      h("input", { ...amount, value: rules.clock[name].default / UNITS.days }),
+      select({ name: `${name}_unit`, "aria-label": t("unitOf", { label }) }, units),
+    ),
+  );
+}
+
+function chair(seat) {
+  const bots = rules.bots.map((level) => [
+    level,
+    t("botName", { level: t(`bot.${level}`) || level }),
+  ]);
+  const guest = input(t("theirName"), { name: `guest${seat}`, autocapitalize: "none" });
+  const onchange = ({ target }) => {
+    guest.hidden = target.value !== "invite";
+    guest.querySelector("input").required = !guest.hidden;
+  };
+  guest.hidden = true;
+  const kinds = [["", t("anyoneWithLink")], ["invite", t("inviteByName")], ...bots];
+  return h(
+    "div",
+    {},
+    field(t("seatNumber", { seat: seat + 1 }), select({ name: `seat${seat}`, onchange }, kinds)),
+    guest,
+  );
+}
+
+async function create(fields) {
+  const seats = Array.from({ length: fields.players - 1 }, (_, n) => n + 1);
+  const clock = Object.fromEntries(
+    SPANS.map((name) => [name, Math.round(fields[name] * fields[`${name}_unit`])]),
+  );
+  const game = await createGame({
+    name: fields.name,
+    mode: fields.mode,
+    visibility: fields.visibility,
+    players: Number(fields.players),
+    lives: Number(fields.lives),
+    hand_size: Number(fields.hand_size),
+    invite: seats
+      .filter((seat) => fields[`seat${seat}`] === "invite")
+      .map((seat) => fields[`guest${seat}`]),
+    bots: seats.map((seat) => fields[`seat${seat}`]).filter((kind) => rules.bots.includes(kind)),
+    clock: {
+      ...clock,
+      max_misses: Number(fields.max_misses),
+      breaks: { on: true, off: false }[fields.breaks],
+    },
+  });
+  go(`/games/${game.id}`);
+}
+
+export default async function newGamePage({ root }) {
+  const { players, lives, hand_size } = rules.options;
+  const every = Array.from({ length: players.max - 1 }, (_, n) => chair(n + 1));
+  const chairs = h("div.fields", {}, every.slice(0, players.min - 1));
+  const onchange = ({ target }) => chairs.replaceChildren(...every.slice(0, target.value - 1));
+  const breaks = [
+    ["", t("breaksAuto")],
+    ["on", t("on")],
+    ["off", t("off")],
+  ];
+  const options = form(
+    create,
+    input(t("option.name"), { name: "name", maxlength: 100 }),
+    h("div.fields", {}, number("players", players, { onchange }), word("visibility")),
+    chairs,
+    h("div.fields", {}, word("mode"), span("turn_seconds")),
+    h(
+      "details",
+      {},
+      h("summary", {}, t("moreOptions")),
+      h(
+        "div.fields",
+        {},
+        number("lives", lives),
+        number("hand_size", hand_size),
+        span("reserve_seconds"),
+        span("refill_seconds"),
+        number("max_misses", rules.clock.max_misses),
+        field(t("option.breaks"), select({ name: "breaks" }, breaks)),
+      ),
+    ),
+    submit(t("createGame")),
+  );
+  fill(root, h("section.panel.narrow", {}, h("h1", {}, t("newGame")), options));
+}

@@ -1,0 +1,119 @@
+// A finished game, move by move, with every hand open. The record's events are all that it needs.
+
+import { get } from "../api.js";
+import { fill, go, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { inDeckOrder, rules } from "../parts/cards.js";
+import { button } from "../parts/forms.js";
+import { told } from "../parts/story.js";
+import { felt, gameTitle, seatNames } from "../parts/table.js";
+
+function apply(position, event) {
+  const seat = position.seats[event.seat];
+  const discard = (card) => {
+    seat.hand.splice(seat.hand.indexOf(card), 1);
+    position.top_discard = card;
+  };
+  event.hands?.forEach((hand, index) => (position.seats[index].hand = [...hand]));
+  switch (event.type) {
+    case "round_started": {
+      const deck = rules.cards.reduce((sum, { count }) => sum + count, 0);
+      const fresh = {
+        total: 0,
+        direction: "clockwise",
+        top_discard: null,
+        pile_size: deck - event.hands.flat().length,
+      };
+      Object.assign(position, fresh, { round: event.round, dealer: event.dealer });
+      break;
+    }
+    case "card_played":
+      discard(event.card);
+      position.total = event.total;
+      break;
+    case "zero_played":
+      discard("0");
+      break;
+    case "cards_drawn":
+      seat.hand = inDeckOrder([...seat.hand, ...event.cards]);
+      position.pile_size -= event.count;
+      break;
+    case "pile_reshuffled":
+      position.pile_size += event.count;
+      break;
+    case "direction_changed":
+      position.direction = event.direction;
+      break;
+    case "life_lost":
+      seat.lives = event.lives;
+      if (event.reason === "bust") position.total = 0;
+      break;
+    case "player_eliminated":
+      Object.assign(seat, { lives: 0, hand: [] });
+      break;
+    case "turn_started":
+      position.turn = event.seat;
+      break;
+    case "game_finished":
+      position.turn = null;
+      event.places.forEach((place, index) => (position.seats[index].place = place));
+  }
+}
+
+/** The position after each move. */
+export function positions(game, record) {
+  const seats = game.seats.map(({ seat, player, bot }) => ({
+    seat,
+    player,
+    bot,
+    lives: game.rules.lives,
+  }));
+  const position = { rules: game.rules, seats };
+  return record.moves.map((move) => {
+    move.events.forEach((event) => apply(position, event));
+    seats.forEach((seat) => (seat.cards = seat.hand.length));
+    return structuredClone(position);
+  });
+}
+
+export default async function replayPage({ root, signal, params: [id] }) {
+  const [game, record] = await Promise.all([
+    get(`/games/${id}`, signal),
+    get(`/games/${id}/record`, signal),
+  ]);
+  const steps = positions(game, record);
+  if (!steps.length) return go(`/games/${id}`);
+  const table = h("div");
+  const caption = h("p.caption-line", { role: "status" });
+  const slider = h("input", {
+    type: "range",
+    min: 1,
+    max: steps.length,
+    value: 1,
+    "aria-label": t("move"),
+    oninput: draw,
+  });
+
+  function draw() {
+    const number = slider.valueAsNumber;
+    const counter = h("strong", {}, t("moveOf", { number, count: steps.length }));
+    fill(caption, [counter, " ", told(record.moves[number - 1], seatNames(game.seats))]);
+    fill(table, felt(steps[number - 1]));
+  }
+
+  const step = (by) => () => {
+    slider.valueAsNumber += by;
+    draw();
+  };
+  fill(root, [
+    h("h1.game-title", {}, h("a", { href: `#/games/${id}` }, gameTitle(game))),
+    h(
+      "section.panel",
+      {},
+      h("div.stepper", {}, button(t("previous"), step(-1)), slider, button(t("next"), step(1))),
+      caption,
+    ),
+    table,
+  ]);
+  draw();
+}

@@ -1,0 +1,22 @@
+import { fill, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { card, cardEffect, rules } from "../parts/cards.js";
+
+export default async function rulesPage({ root }) {
+  const entry = ({ card: name, count }) =>
+    h("li", {}, card(name), h("span", {}, cardEffect(name), h("small", {}, `${count}×`)));
+  fill(
+    root,
+    h(
+      "section.panel",
+      {},
+      h("h1", {}, t("howToPlay")),
+      h(
+        "ol.steps",
+        {},
+        ["play", "bust", "round", "win", "slow"].map((step) => h("li", {}, t(`how.${step}`))),
+      ),
+      h("ul.deck", {}, rules.cards.map(entry)),
+    ),
+  );
+}

@@ -1,0 +1,108 @@
+// The felt. It draws a `position`, which a live view and a replay both provide.
+
+import { h } from "../dom.js";
+import { t } from "../i18n.js";
+import { back, card, picture, rules } from "./cards.js";
+
+const ROUND_ARROW = "M20 12a8 8 0 1 1-3-6.200M17.500 1.500V6H13";
+
+export const seatName = (seat) =>
+  seat.player ??
+  (seat.bot ? t("botName", { level: t(`bot.${seat.bot}`) || seat.bot }) : t("deleted"));
+
+/** Names that tell two bots of one level apart. */
+export function seatNames(seats) {
+  const names = seats.map(seatName);
+  return names.map((name, seat) => {
+    const namesakes = names.flatMap((other, index) => (other === name ? [index] : []));
+    return namesakes.length > 1 ? `${name} ${namesakes.indexOf(seat) + 1}` : name;
+  });
+}
+
+export const gameTitle = (game) => game.name || seatNames(game.seats).join(" · ") || "Super 5";
+
+export const positionOf = (game) => ({ ...game, turn: game.turn?.seat });
+
+export function hearts(left, most) {
+  const label = t("livesLeft", { count: left });
+  const each = Array.from({ length: most }, (_, n) => h(n < left ? "span" : "span.lost"));
+  return h("span.hearts", { role: "img", "aria-label": label, title: label }, each);
+}
+
+function seatBox(position, seat, name) {
+  const facts = [
+    seat.lives ? t("cardCount", { count: seat.cards }) : t("out"),
+    seat.seat === position.dealer && t("dealer"),
+    seat.misses > 0 && t("missed", { count: seat.misses }),
+    seat.place && t("place", { place: seat.place }),
+  ];
+  return h(
+    `li.seat.${seat.lives ? "" : "out"}`,
+    { "aria-current": seat.seat === position.turn && "true" },
+    h("strong", {}, name),
+    hearts(seat.lives, position.rules.lives),
+    seat.hand
+      ? h(
+          "span.open-hand",
+          {},
+          seat.hand.map((name) => card(name)),
+        )
+      : h("span.fan", {}, Array.from({ length: Math.min(seat.cards, 12) }, back)),
+    h("small", {}, facts.filter(Boolean).join(" · ")),
+  );
+}
+
+function total(value) {
+  const ring = (filled) =>
+    h("circle", {
+      cx: 50,
+      cy: 50,
+      r: 46,
+      pathLength: rules.max_total,
+      "stroke-dasharray": `${filled} 99`,
+    });
+  return h(
+    `div.total.${value > rules.max_total - 4 ? "high" : ""}`,
+    { role: "img", "aria-label": t("totalIs", { total: value }) },
+    h("svg", { viewBox: "0 0 100 100" }, ring(rules.max_total), value > 0 && ring(value)),
+    h("b", {}, value),
+    h("small", {}, t("ofMax", { max: rules.max_total })),
+  );
+}
+
+/** The other seats run clockwise from the left of `mySeat`, whose own place is `below`. */
+export function felt(position, mySeat, below) {
+  const names = seatNames(position.seats);
+  const others =
+    mySeat == null
+      ? position.seats
+      : [...position.seats.slice(mySeat + 1), ...position.seats.slice(0, mySeat)];
+  return h(
+    "section.felt",
+    { "aria-label": t("table") },
+    h(
+      "ol.seats",
+      {},
+      others.map((seat) => seatBox(position, seat, names[seat.seat])),
+    ),
+    h(
+      "div.middle",
+      {},
+      h("div.stack.pile", {}, back(), h("small", {}, t("inPile", { count: position.pile_size }))),
+      total(position.total),
+      h(
+        "div.stack.discard",
+        {},
+        position.top_discard ? card(position.top_discard) : h("span.card.empty"),
+        h("small", {}, t("lastCard")),
+      ),
+    ),
+    h(
+      `p.direction.${position.direction}`,
+      {},
+      picture(ROUND_ARROW),
+      `${t(position.direction)} · ${t("round", { round: position.round })}`,
+    ),
+    below,
+  );
+}

@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 PRETTIER := tests/node_modules/.bin/prettier --print-width 100
 
-.PHONY: run test lint schema install
+.PHONY: run test lint schema drill install
 
 run: .venv/ready
 	$(BIN)/super5 serve $(ARGS)
@@ -17,6 +17,9 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(if $(shell command -v npm),$(PRETTIER) --check games/static)
+
+drill: install
+	$(BIN)/python -m benchmarks.drill $(ARGS)
 
 # Rewrites the committed copy of the schema, unless that would break a client.
 schema: install

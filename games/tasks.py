@@ -3,14 +3,12 @@
 import logging
 from collections.abc import Callable
 
-from django.db import InterfaceError, OperationalError
-
 from games.notify.senders import deliver
 from games.services.automatic import play_automatic
 from games.services.sweep import sweep
 from games.services.tidy import tidy
 from super5_service.celery import app
-from super5_service.sql import drop_dead_connections
+from super5_service.sql import DATABASE_DOWN, drop_dead_connections
 
 log = logging.getLogger("super5.tasks")
 
@@ -20,7 +18,7 @@ def _register(work: Callable[[], None]) -> None:
     def task() -> None:
         try:
             work()
-        except (OperationalError, InterfaceError) as error:
+        except DATABASE_DOWN as error:
             log.warning(
                 "%s: the database did not answer (%s).", work.__name__, type(error).__name__
             )

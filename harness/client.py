@@ -13,10 +13,11 @@ http = httpx.Client(timeout=30, trust_env=False, limits=httpx.Limits(max_keepali
 
 
 class Client:
-    def __init__(self, url: str, name: str | None = None, **more: str) -> None:
+    def __init__(self, url: str, name: str | None = None, token: str | None = None) -> None:
+        """Without a token, it registers."""
         self.url, self.name = url, name or f"player-{secrets.token_hex(4)}"
         self.headers: dict[str, str] = {}
-        self.token = self.post("/players", username=self.name, password=PASSWORD, **more)["token"]
+        self.token = token or self.post("/players", username=self.name, password=PASSWORD)["token"]
         self.headers["Authorization"] = f"Bearer {self.token}"
 
     def send(self, method: str, path: str, body: Json | None = None) -> httpx.Response:

@@ -30,7 +30,6 @@ class Stack:
         }
         self.url = next(iter(self.urls.values()), "")
         self.web_flags = ["--workers", "1"]
-        self.program: tuple[str, ...] = SUPER5
         self.postgres_settings: dict[str, str] = {}
         self.running: dict[str, subprocess.Popen[bytes]] = {}
 
@@ -67,7 +66,7 @@ class Stack:
         self.manage("migrate", "--verbosity=0", "--skip-checks")
 
     def manage(self, *arguments: str) -> str:
-        command = [*self.program, "manage", *arguments]
+        command = [*SUPER5, "manage", *arguments]
         return subprocess.check_output(command, env=self.environment, text=True)
 
     def start(self, *parts: str) -> None:
@@ -75,13 +74,16 @@ class Stack:
             if part in self.servers:
                 self.servers[part].start()
                 continue
-            command = [*self.program, part.rstrip("0123456789")]
-            if part in self.urls:
-                command += ["--port", self.urls[part].rpartition(":")[2], *self.web_flags]
             with (self.folder / f"{part}.log").open("a") as log:
                 self.running[part] = subprocess.Popen(
-                    command, env=self.environment, stdout=log, stderr=log
+                    self.command(part), env=self.environment, stdout=log, stderr=log
                 )
+
+    def command(self, part: str) -> list[str]:
+        command = [*SUPER5, part.rstrip("0123456789")]
+        if part in self.urls:
+            command += ["--port", self.urls[part].rpartition(":")[2], *self.web_flags]
+        return command
 
     def pid(self, part: str) -> int:
         return (self.servers[part].process if part in self.servers else self.running[part]).pid

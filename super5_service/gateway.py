@@ -17,6 +17,8 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpResponse
 
+from super5_service.availability import database_is_down
+
 T = TypeVar("T")
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -27,6 +29,7 @@ Wsgi = Callable[[dict[str, Any], Any], Iterable[bytes]]
 DRAIN_BYTES = 16 * 1024 * 1024
 
 threads = ThreadPoolExecutor(settings.WEB_THREADS, thread_name_prefix="request")
+_spare_threads = ThreadPoolExecutor(2)  # the others may all be stuck on a frozen database
 
 
 class Tail(NamedTuple):
@@ -48,8 +51,8 @@ async def serve(handler: Wsgi, scope: Message, receive: Receive, send: Send) -> 
     body = await _read_body(receive)
     if body is None:
         return
-    loop = asyncio.get_running_loop()
-    start, content = await loop.run_in_executor(threads, _respond, handler, scope, body)
+    loop, pool = asyncio.get_running_loop(), _spare_threads if database_is_down() else threads
+    start, content = await loop.run_in_executor(pool, _respond, handler, scope, body)
     if isinstance(content, bytes):
         await send(start)
         await send({"type": "http.response.body", "body": content})

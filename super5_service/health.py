@@ -1,11 +1,14 @@
 """What load balancers and operators ask."""
 
+from contextlib import suppress
+
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from games import selectors
 from super5_service.api.responses import json_response
+from super5_service.availability import database_is_down
 from super5_service.celery import Sender
 
 
@@ -17,10 +20,10 @@ def healthz(request: HttpRequest) -> HttpResponse:
 @require_safe
 def readyz(request: HttpRequest) -> HttpResponse:
     """200 when moves can be taken, for which only the database is needed."""
-    try:
-        ready, sweep_age = True, selectors.sweep_age()
-    except Error:
-        ready, sweep_age = False, None
+    ready, sweep_age = False, None
+    with suppress(Error):
+        if not database_is_down():
+            ready, sweep_age = True, selectors.sweep_age()
     body = {
         "status": "ok" if ready else "unavailable",
         "database": "ok" if ready else "down",

@@ -17,6 +17,7 @@ from prometheus_client.registry import Collector
 
 from games import figures
 from super5_service.api.responses import problem_response
+from super5_service.availability import database_is_down
 from super5_service.middleware import LATENCY
 from super5_service.problems import Problem
 
@@ -24,7 +25,7 @@ from super5_service.problems import Problem
 class ServiceCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         try:
-            found = figures.gather()
+            found = None if database_is_down() else figures.gather()
         except Error:
             found = None
         yield Gauge("super5_database_up", "Whether the database answered.", int(bool(found)))

@@ -9,7 +9,10 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponseBase
 from prometheus_client import Histogram
 
+from super5_service.api.responses import problem_response
+from super5_service.availability import database_is_down
 from super5_service.logs import request_id
+from super5_service.problems import unavailable
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -52,6 +55,15 @@ def api_paths(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.path_info.startswith(("/api/", "/docs", "/healthz", "/readyz", "/metrics")):
             request.path_info = request.path_info.removesuffix("/")
+        return get_response(request)
+
+    return middleware
+
+
+def needs_database(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if database_is_down() and request.path_info.startswith(("/api/", "/admin/", "/email/")):
+            return problem_response(unavailable())
         return get_response(request)
 
     return middleware

@@ -144,3 +144,7 @@ def invalid_fields(errors: list[tuple[str, str]]) -> Problem:
     summary = " ".join(f"{field}: {detail}" if field else detail for field, detail in errors[:3])
     listed = [{"field": field, "detail": detail} for field, detail in errors]
     return Problem("invalid", summary, errors=listed)
+
+
+def unavailable() -> Problem:
+    return Problem("unavailable", "The database did not answer.", retry_after=2)

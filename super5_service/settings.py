@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "super5_service.middleware.api_paths",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "super5_service.middleware.needs_database",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -130,7 +131,14 @@ AUTH_PASSWORD_VALIDATORS = [
 ALLOWED_HOSTS = ["*"]
 _public = urlsplit(PUBLIC_URL)
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = _public.netloc
+    # Probes come over plain HTTP, and an API call would be redirected after its token was sent.
+    SECURE_REDIRECT_EXEMPT = [r"^(api/|healthz|readyz|metrics)"]
+    SECURE_HSTS_SECONDS = env.int("SUPER5_HSTS_SECONDS", 86400)
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 EMAIL_BACKEND = "super5_service.mailbox.FolderBackend"

@@ -11,6 +11,7 @@ from django.db import connection
 
 from games.notify import outbox
 from games.notify.hints import hint
+from super5_service.sql import DATABASE_DOWN
 
 MAX_THREADS = 256
 MAX_FOR_FAILING = 128  # so that dead endpoints, however many, leave room for live ones
@@ -44,6 +45,8 @@ def drain(lane: UUID) -> None:
 def _work(lane: UUID) -> None:
     try:
         drain(lane)
+    except DATABASE_DOWN:
+        log.warning("A sender lost the database. Its delivery will be tried again.")
     except Exception:
         log.exception("A sender failed.")
     finally:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -15,6 +15,7 @@ from games.models import Game
 from games.services.writer import Busy, locked
 from games.table import Table
 from super5_service.logs import describe
+from super5_service.sql import DATABASE_DOWN
 
 BATCH = 200
 RETRY_AFTER = timedelta(seconds=30)
@@ -49,7 +50,7 @@ def isolated(game_id: UUID) -> Iterator[None]:
     except Busy:
         pass
     except Exception as error:
-        if isinstance(error, OperationalError | InterfaceError) and not _connected():
+        if isinstance(error, DATABASE_DOWN) and not _connected():
             raise
         log.exception("A game failed.", extra={"fields": {"game": game_id}})
         retry_at = timezone.now() + RETRY_AFTER

@@ -7,6 +7,7 @@ from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from games.models import Heartbeat, Outage
+from super5_service import availability
 from super5_service.sql import drop_dead_connections
 
 WEB_SECONDS = 0.4
@@ -47,8 +48,12 @@ class WebHeartbeat(threading.Thread):
             try:
                 beat(Heartbeat.WEB)
             except Error:
+                availability.report(up=False)
                 drop_dead_connections()
-            self._stopping.wait(WEB_SECONDS)
+                self._stopping.wait(0.05)
+            else:
+                availability.report(up=True)
+                self._stopping.wait(WEB_SECONDS)
         connection.close()
 
     def stop(self) -> None:

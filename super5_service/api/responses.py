@@ -6,14 +6,12 @@ from typing import Any
 
 import orjson
 from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 from rest_framework.exceptions import MethodNotAllowed
 
-from super5_service.problems import Problem, invalid
-
-DATABASE_DOWN = (OperationalError, InterfaceError)
+from super5_service.problems import Problem, invalid, unavailable
+from super5_service.sql import DATABASE_DOWN
 
 log = logging.getLogger("super5.api")
 
@@ -58,7 +56,7 @@ def _as_problem(error: BaseException | None) -> Problem:
         return invalid("", "The Host header or the query string is malformed.")
     if isinstance(error, DATABASE_DOWN):
         log.warning("The database did not answer (%s).", type(error).__name__)
-        return Problem("unavailable", "The database did not answer.", retry_after=2)
+        return unavailable()
     log.error("A request failed.", exc_info=error)
     return Problem("internal_error", "The service failed, and has logged why.")
 

@@ -3,12 +3,22 @@
 import argparse
 import os
 import sys
+from importlib import import_module
 from importlib.metadata import version
 
 from super5_service.local.children import Stopped
 from super5_service.local.datadir import StartError
 
 QUEUE_THREADS = {"clock": 2, "bots": 2, "notices": 2}
+_COMMANDS = {
+    "serve": ("serve", "serve"),
+    "web": ("roles", "web"),
+    "worker": ("roles", "worker"),
+    "beat": ("roles", "beat"),
+    "health": ("health", "check"),
+    "backup": ("backup", "backup"),
+    "restore": ("backup", "restore"),
+}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -34,18 +44,9 @@ def _run(argv: list[str]) -> int:
         from super5_service.cli.verify import verify_file
 
         return verify_file(args.file)
-    if args.command == "serve":
-        from super5_service.cli.serve import serve
-
-        serve(args.host, args.port, args.workers, args.data_dir)
-    from super5_service.cli import roles
-
-    if args.command == "web":
-        roles.web(args.host, args.port, args.workers)
-    elif args.command == "worker":
-        roles.worker(args.queue)
-    else:
-        roles.beat()
+    module, function = _COMMANDS[args.command]
+    del args.command
+    getattr(import_module(f"super5_service.cli.{module}"), function)(**vars(args))
     return 0
 
 
@@ -69,6 +70,11 @@ def _parser() -> argparse.ArgumentParser:
     worker.add_argument("--queue", choices=QUEUE_THREADS, help="run only this queue's")
     commands.add_parser("beat", help="run Celery's beat")
     commands.add_parser("manage", help="run one of Django's commands")
+    health = commands.add_parser("health", help="exit 0 if the web server, or the sweep, works")
+    health.add_argument("what", choices=["web", "sweep"])
+    health.add_argument("--port", type=_port, default=8000, help="default: %(default)s")
+    commands.add_parser("backup", help="dump the database to a file").add_argument("file")
+    commands.add_parser("restore", help="load a backup into an empty database").add_argument("file")
     verify = commands.add_parser("verify", help="replay a game's record, with no server")
     verify.add_argument("file", help="the record as JSON, or - for standard input")
     return parser

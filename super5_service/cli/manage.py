@@ -20,7 +20,7 @@ def manage(arguments: list[str]) -> int:
         os.environ["SUPER5_SECRET_KEY"] = data.secret_key()
     with ExitStack() as stack:
         needs_database = arguments and arguments[0] not in _NEED_NO_DATABASE
-        own_cluster = needs_database and stack.enter_context(_database(data))
+        own_cluster = needs_database and stack.enter_context(database(data))
         from django.core.management import execute_from_command_line
 
         if own_cluster and arguments[0] in _NEED_TABLES:
@@ -30,7 +30,7 @@ def manage(arguments: list[str]) -> int:
 
 
 @contextmanager
-def _database(data: DataDir) -> Iterator[bool]:
+def database(data: DataDir) -> Iterator[bool]:
     """DATABASE_URL, or the running service's cluster, or that cluster started for the occasion.
 
     Yields whether it is the last.

@@ -1,13 +1,12 @@
 """`super5 serve`: the whole service from one command."""
 
-import http.client
-import json
 import os
 import subprocess
 import time
 from typing import NoReturn
 
 from super5_service.cli.checks import check_database, check_environment, free_address
+from super5_service.cli.health import readiness
 from super5_service.cli.roles import SUPER5, start_workers, supervise
 from super5_service.local.broker import start_broker
 from super5_service.local.children import Child, Supervisor, stop_on_signals
@@ -57,14 +56,8 @@ def _migrate() -> None:
 
 def _ready(address: str, port: int, began: float) -> bool:
     """Moves are taken and, unless an outside broker is down, this run has swept."""
-    connection = http.client.HTTPConnection(address, port, timeout=3)
-    try:
-        connection.request("GET", "/readyz")
-        report = json.load(connection.getresponse())
-    except (OSError, ValueError, http.client.HTTPException):
+    if not (report := readiness(address, port)):
         return False
-    finally:
-        connection.close()
     age = report["sweep_age_seconds"]
     swept = age is not None and age < time.monotonic() - began
     return bool(report["database"] == "ok" and (swept or report["broker"] != "ok"))

@@ -1,0 +1,178 @@
+"""Play many games on two of everything while parts are killed, then check that nothing was lost."""
+
+import argparse
+import re
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+import psycopg
+import redis
+
+from benchmarks.drill.checks import Violation, violations
+from benchmarks.drill.players import Log, Over, Player
+from harness.inprocess import scratch_folder
+from harness.processes import eventually
+from harness.receiver import Receiver
+from harness.stack import Stack
+
+ROLES = ("web1", "web2", "worker1", "worker2", "beat1", "beat2")
+FAULTS = (*ROLES, "redis", "postgres", "wipe redis")
+IN_PLAY = "SELECT count(*) FROM games_game WHERE status IN ('open', 'active')"
+UNSENT = """SELECT (SELECT count(*) FROM games_notice WHERE to_send)
+                 + (SELECT count(*) FROM games_delivery WHERE status = 'pending')"""
+WIND_DOWN_SECONDS = 240
+
+
+class Drill:
+    def __init__(self, stack: Stack, receiver: Receiver, games: int, seed: int) -> None:
+        self.stack, self.receiver, self.games = stack, receiver, games
+        self.rng, self.log, self.faults = Random(seed), Log(), Counter[str]()
+        self.over, self.opening = threading.Event(), True
+        urls = list(stack.urls.values())
+        self.players = [
+            Player(urls, self.log, Random(f"{seed} {n}"), self.over)
+            for n in range(max(4, games // 16))
+        ]
+        for player in self.players:
+            player.call("POST", "/me/webhooks", {"url": receiver.url})
+
+    def run(self, faults: int, calm_seconds: float) -> list[Violation]:
+        jobs = [self._keep_tables_full, *(self._session(player) for player in self.players)]
+        threads = [threading.Thread(target=self._repeat, args=[job], daemon=True) for job in jobs]
+        for thread in threads:
+            thread.start()
+        try:
+            eventually(lambda: len(self.log.games) >= self.games, 120)
+            time.sleep(calm_seconds)
+            self._inflict(faults)
+            self._wind_down()
+        finally:
+            self.over.set()
+            for thread in threads:
+                thread.join()
+        self.over.clear()
+        watchdog = threading.Timer(120, self.over.set)
+        watchdog.start()
+        try:
+            return self._judge()
+        finally:
+            watchdog.cancel()
+
+    def _repeat(self, job: Callable[[], None]) -> None:
+        try:
+            while not self.over.wait(1):
+                job()
+        except Over:
+            pass
+        except Exception as error:
+            self.log.surprises.append(f"A client failed: {error!r}")
+
+    def _session(self, player: Player) -> Callable[[], None]:
+        def job() -> None:
+            player.read_feed()
+            player.take_turns()
+
+        return job
+
+    def _keep_tables_full(self) -> None:
+        rng = self.players[0].rng
+        with suppress(psycopg.OperationalError):
+            for _ in range(self.games - self.stack.sql(IN_PLAY)[0][0]):
+                if self.opening:
+                    host, *guests = rng.sample(self.players, rng.randint(2, 4))
+                    host.open_game(guests)
+
+    def _inflict(self, count: int) -> None:
+        """Each kind of fault comes up once a round. They overlap, and a few last over 10 s."""
+        plan = [fault for _ in range(count) for fault in self.rng.sample(FAULTS, len(FAULTS))]
+        back_at: dict[str, float] = {}
+
+        def revive_until(moment: float) -> None:
+            while True:
+                for part in [part for part, at in back_at.items() if at <= time.monotonic()]:
+                    self.stack.start(part)
+                    del back_at[part]
+                if time.monotonic() >= moment:
+                    return
+                time.sleep(0.05)
+
+        for fault in plan[:count]:
+            revive_until(back_at.get(fault.removeprefix("wipe "), 0))
+            if fault == "wipe redis":
+                eventually(self._wipe_redis)
+            else:
+                self.stack.kill(fault)
+                back_at[fault] = time.monotonic() + self.rng.choice([0, 0.5, 1, 1, 2, 2, 3, 12])
+            self.faults[fault.rstrip("12")] += 1
+            revive_until(time.monotonic() + self.rng.uniform(1.5, 4.5))
+        revive_until(max(back_at.values(), default=0))
+        self.stack.wait_until_ready()
+
+    def _wipe_redis(self) -> bool:
+        with suppress(redis.RedisError):
+            return bool(self.stack.redis().flushall())
+        return False
+
+    def _wind_down(self) -> None:
+        self.opening = False
+        for player in self.players:
+            player.in_a_hurry = True
+        with suppress(TimeoutError):  # the checks will say what is left
+            quiet = f"SELECT ({IN_PLAY}) + ({UNSENT})"
+            eventually(lambda: self.stack.sql(quiet) == [(0,)], WIND_DOWN_SECONDS, every=0.5)
+        time.sleep(1)  # for the last answers to reach the log
+
+    def _judge(self) -> list[Violation]:
+        records = {}
+        for player in self.players:
+            player.read_feed()
+            for item in player.feed:
+                if item["type"] == "game_over" and item["game_id"] not in records:
+                    records[item["game_id"]] = player.call(
+                        "GET", f"/games/{item['game_id']}/record"
+                    )[1]
+        stored = {str(game) for (game,) in self.stack.sql("SELECT id FROM games_game")}
+        by = Counter(move["by"] for record in records.values() for move in record["moves"])
+        print(f"Faults: {self.faults.total()} {dict(self.faults)}")
+        print(f"Games: {len(stored)}. Moves: {by.total()} {dict(by)}")
+        items, posts = sum(map(len, self.log.feeds.values())), len(self.receiver.received)
+        print(f"Feed items: {items}. Webhook posts: {posts}")
+        print(f"Answers by status, 0 for none: {dict(self.log.statuses)}")
+        print(f"Outages recorded: {self.stack.sql('SELECT count(*) FROM games_outage')[0][0]}")
+        return list(violations(self.log, stored, records, self.receiver.received))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=200, help="kept in play (default: 200)")
+    parser.add_argument("--faults", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1, help="fixes the faults and their timing")
+    parser.add_argument("--sabotage", action="store_true", help="break the service on purpose")
+    args = parser.parse_args()
+    settings = {"SUPER5_WEBHOOK_ALLOW": "127.0.0.0/8", "SUPER5_LOG_LEVEL": "WARNING"}
+    if args.sabotage:
+        settings["DJANGO_SETTINGS_MODULE"] = "benchmarks.drill.sabotage"
+        settings["PYTHONPATH"] = str(Path(__file__).parents[2])
+    with (
+        scratch_folder() as folder,
+        Receiver() as receiver,
+        Stack(folder, *ROLES, **settings) as stack,
+    ):
+        drill = Drill(stack, receiver, args.games, args.seed)
+        found = drill.run(args.faults, calm_seconds=0 if args.faults else 15)
+        errors = Counter(re.findall(r'"logger":"super5.*"error":"([^"]*)"', stack.logs()))
+        print(f"Errors logged: {dict(errors)}")
+    for promise, count in Counter(promise for promise, _ in found).items():
+        print(f"VIOLATED {promise}, {count} times: {next(how for p, how in found if p == promise)}")
+    print(f"{len(found)} violations.")
+    return int(bool(found))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,41 @@
+"""`super5 health`: a check for containers, which loads no Django."""
+
+import http.client
+import json
+import os
+from typing import Any
+
+from super5_service.local.datadir import StartError
+
+_SWEPT = "SELECT at > now() - interval '10 s' FROM games_heartbeat WHERE role = 'sweep'"
+
+
+def readiness(address: str, port: int) -> dict[str, Any] | None:
+    """What /readyz says, or None if there is no answer."""
+    connection = http.client.HTTPConnection(address, port, timeout=3)
+    try:
+        connection.request("GET", "/readyz")
+        return dict(json.load(connection.getresponse()))
+    except (OSError, ValueError, http.client.HTTPException):
+        return None
+    finally:
+        connection.close()
+
+
+def check(what: str, port: int) -> None:
+    if what == "web" and (readiness("127.0.0.1", port) or {}).get("status") != "ok":
+        raise StartError(f"The web server on port {port} cannot take moves.")
+    if what == "sweep" and not _swept():
+        raise StartError("No sweep has run in the last 10 seconds.")
+
+
+def _swept() -> bool:
+    import psycopg
+
+    if not (url := os.environ.get("DATABASE_URL")):
+        raise StartError("DATABASE_URL is not set.")
+    try:
+        with psycopg.connect(url, connect_timeout=3) as connection:
+            return connection.execute(_SWEPT).fetchone() == (True,)
+    except psycopg.Error:
+        return False

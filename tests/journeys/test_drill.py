@@ -1,0 +1,25 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from super5_service.local.broker import redis_program
+from tests.support import need
+
+
+def drill(*flags):
+    need(redis_program(), "Redis")
+    command = [sys.executable, "-m", "benchmarks.drill", "--seed=3", *flags]
+    return subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+
+
+def test_one_fault_of_each_kind_breaks_no_promise():
+    done = drill("--games=12", "--faults=9")
+    assert (done.returncode, done.stdout.splitlines()[-1:]) == (0, ["0 violations."]), done
+    assert "Faults: 9" in done.stdout
+
+
+def test_the_checks_catch_a_service_that_is_broken_on_purpose():
+    done = drill("--games=24", "--faults=0", "--sabotage")
+    assert done.returncode == 1
+    assert {"moves", "timeouts", "feed"} <= set(re.findall(r"VIOLATED (\w+)", done.stdout)), done

@@ -1,0 +1,88 @@
+"""Each released database, in tests/upgrades, opens and plays on. So does a fresh backup."""
+
+from pathlib import Path
+
+import pytest
+from django.core.management import call_command
+
+from games.engine.record import verify
+from games.present.shapes import END_REASONS
+from harness.client import Client, http, play_on, start_game
+from harness.serve import Served
+
+DUMPS = sorted((Path(__file__).parents[1] / "upgrades").glob("*.dump"))
+
+# Hands out tokens, lets the open and paused games go, and checks each game against its replay.
+PREPARE = """
+from games import selectors, store
+from games.models import Game
+from games.services import all_games, lobby, replay
+from players.models import Player
+from players.services import issue_token
+
+for table in store.read_many(list(Game.objects.values_list("id", flat=True))):
+    assert replay.discrepancy(table, selectors.moves(table.game)) is None
+    for guest in list(table.invited):
+        lobby.join(table.game.id, guest)
+all_games.give_order(Player.objects.named("demo.moderator").get(), all_games.RESUME, "Test", 0)
+for player in Player.objects.all():
+    print(player.username, issue_token(player)[1])
+"""
+
+
+def test_no_migration_is_missing(db):
+    call_command("makemigrations", "--check", "--dry-run")
+    assert DUMPS
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda path: path.stem)
+def test_a_released_database_opens_and_its_games_play_to_the_end(tmp_path, dump):
+    service = Served(tmp_path, "--workers", "1")
+    for arguments in (
+        ("restore", dump),
+        ("manage", "migrate"),
+        ("manage", "shell", "-v0", "-c", PREPARE),
+    ):
+        done = service.run(*arguments)
+        assert done.returncode == 0, done.stderr
+    tokens = dict(line.split() for line in done.stdout.splitlines())
+    clients = {name: Client(service.url, name, token) for name, token in tokens.items()}
+
+    with service:
+        old = {"username": "veteran", "password": "from the first release"}
+        assert http.post(f"{service.url}/api/v1/tokens", json=old).status_code == 201
+        games = {
+            g["id"]: (c, g)
+            for c in clients.values()
+            for g in c.get("/me/games?limit=200")["results"]
+        }
+        assert {game["end_reason"] for _, game in games.values()} == {None, *END_REASONS}
+        for reader, game in games.values():
+            seated = [clients.get(seat["player"], reader) for seat in game["seats"]]
+            was_running = bool(game["turn"])
+            while game["turn"]:
+                waiting = not game["turn"]["automatic"]
+                game = (
+                    seated[game["turn"]["seat"]].play(game)["game"]
+                    if waiting
+                    else reader.view(game)
+                )
+            state = verify(reader.get(f"/games/{game['id']}/record"))
+            assert not was_running or state.over
+
+
+@pytest.mark.xdist_group("served")
+def test_a_backup_of_a_running_service_restores_into_a_new_data_directory(served, tmp_path):
+    players = [Client(served.url) for _ in range(2)]
+    game = play_on(players, start_game(players, lives=1), moves=3)
+    file, copy = tmp_path / "backup.dump", Served(tmp_path, "--workers", "1")
+    assert served.run("backup", str(file)).returncode == 0
+    assert file.stat().st_mode & 0o777 == 0o600
+    assert "not empty" in served.run("restore", str(file)).stderr
+    assert "is empty" in copy.run("backup", str(file)).stderr
+    assert "could not open" in copy.run("restore", "nothing.dump").stderr
+    assert copy.run("restore", str(file)).returncode == 0
+    with copy:
+        moved = [Client(copy.url, player.name, player.token) for player in players]
+        assert moved[game["you"]["seat"]].view(game)["you"] == game["you"]
+        assert play_on(moved, game)["status"] == "finished"

@@ -59,6 +59,12 @@ _READ = f"""
 """
 READ_ONE = f"{_READ} WHERE g.id = %s"
 READ_MANY = f"{_READ} WHERE g.id = ANY(%s)"
+# What a reader's tag is made of, if they are seated or the game is public.
+REVISIONS = """
+    SELECT g.revision, h.revision, h.seat
+    FROM games_game g LEFT JOIN games_hand h ON h.game_id = g.id AND h.player_id = %s
+    WHERE g.id = %s AND (h.id IS NOT NULL OR g.visibility = 'public')
+"""
 LOCK = "SELECT true FROM games_game WHERE id = %s FOR NO KEY UPDATE"
 
 # Changes travel as JSON, and `json_populate_record` lays them over the row as it stands.
@@ -116,6 +122,11 @@ def read(game_id: UUID) -> Table | None:
 def read_many(game_ids: Sequence[UUID]) -> list[Table]:
     tables = {table.game.id: table for table in map(_table, sql.rows(READ_MANY, [list(game_ids)]))}
     return [tables[game_id] for game_id in game_ids]
+
+
+def revisions(game_id: UUID, player_id: UUID | None) -> tuple[Any, ...] | None:
+    """The game's revision, and the player's revision and seat if they have one."""
+    return next(iter(sql.rows(REVISIONS, [player_id, game_id])), None)
 
 
 def lock(game_id: UUID, *, wait: bool = True) -> Table | None:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from uuid import UUID
 
+import psycopg
 from django.db import connection, transaction
 from django.db.models import Model
 
@@ -12,6 +13,7 @@ from games.models import Game, Hand, Move, Notice
 from games.policy.bots import steady
 from games.services import creation, lobby, play
 from games.table import Table
+from harness.stack import Stack
 from players.authentication import digest
 from players.models import Player, Token
 
@@ -74,6 +76,8 @@ def copy_games(templates: Sequence[Table], numbers: range, players: range) -> No
                 [numbers.start, numbers.stop - 1, ids],
             )
 
+        cursor.execute("SET LOCAL session_replication_role = replica")  # skips foreign-key checks
+        cursor.execute("SET LOCAL work_mem = '512MB'")
         later = "n * interval '1 ms'"
         copy(
             Game,
@@ -99,6 +103,14 @@ def copy_games(templates: Sequence[Table], numbers: range, players: range) -> No
 
 def seated(game: int, seat: int, players: range) -> int:
     return players[(game * 4 + seat) % len(players)]
+
+
+def copy_database(stack: Stack, name: str) -> None:
+    """PostgreSQL copies only a database that nobody is connected to."""
+    connection.close()
+    connection.close_pool()  # type: ignore[attr-defined]
+    with psycopg.connect(stack.cluster.url("postgres"), autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name} TEMPLATE super5")
 
 
 def settle() -> None:

@@ -18,12 +18,17 @@ def scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
+def set_up_django(environment: dict[str, str]) -> None:
+    os.environ.clear()
+    os.environ.update(environment, DJANGO_SETTINGS_MODULE="super5_service.settings")
+    os.environ["SUPER5_LOG_LEVEL"] = "ERROR"
+    django.setup()
+
+
 @contextmanager
 def django_on(stack: Stack) -> Iterator[None]:
     """Import models and services only inside this block."""
-    os.environ.clear()
-    os.environ.update(stack.environment, DJANGO_SETTINGS_MODULE="super5_service.settings")
-    django.setup()
+    set_up_django(stack.environment)
     try:
         yield
     finally:

@@ -1,6 +1,7 @@
 """Small sums for the benchmarks."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 import psutil
 
@@ -15,4 +16,9 @@ def memory_mb(processes: Iterable[psutil.Process]) -> float:
 
 
 def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
-    return sum(sum(process.cpu_times()[:4]) for process in processes)
+    """A process that has ended counts through its parent."""
+    total = 0.0
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total

@@ -25,11 +25,8 @@ class Stack:
         self.folder = folder
         self.roles = roles
         self.settings = settings
-        self.urls = {
-            role: f"http://127.0.0.1:{free_port()}" for role in self.roles if role.startswith("web")
-        }
-        self.url = next(iter(self.urls.values()), "")
-        self.web_flags = ["--workers", "1"]
+        self.urls: dict[str, str] = {}
+        self.url = ""
         self.postgres_settings: dict[str, str] = {}
         self.running: dict[str, subprocess.Popen[bytes]] = {}
 
@@ -38,8 +35,7 @@ class Stack:
             self.start_servers(exits)
             exits.callback(lambda: self.kill(*self.running))
             self.prepare()
-            self.start(*self.roles)
-            self.wait_until_ready()
+            self.add_roles(*self.roles)
             self._exits = exits.pop_all()
         return self
 
@@ -79,10 +75,23 @@ class Stack:
                     self.command(part), env=self.environment, stdout=log, stderr=log
                 )
 
+    def add_roles(self, *roles: str, web_processes: int = 1) -> None:
+        self.urls |= {
+            role: f"http://127.0.0.1:{free_port()}" for role in roles if role.startswith("web")
+        }
+        self.url = next(iter(self.urls.values()), "")
+        self.web_processes = web_processes
+        self.start(*roles)
+        self.wait_until_ready()
+
     def command(self, part: str) -> list[str]:
         command = [*SUPER5, part.rstrip("0123456789")]
         if part in self.urls:
-            command += ["--port", self.urls[part].rpartition(":")[2], *self.web_flags]
+            command += [
+                "--port",
+                self.urls[part].rpartition(":")[2],
+                f"--workers={self.web_processes}",
+            ]
         return command
 
     def pid(self, part: str) -> int:

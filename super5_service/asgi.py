@@ -1,13 +1,14 @@
 """The web process: static files, Django, and the heartbeat that says moves can be taken."""
 
 import asyncio
+import gc
 import os
 import signal
 
-from django.core.wsgi import get_wsgi_application
+import django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "super5_service.settings")
-django_handler = get_wsgi_application()
+django.setup()
 
 from django.apps import apps  # noqa: E402
 from django.conf import settings  # noqa: E402
@@ -18,6 +19,9 @@ from games.notify.hub import hub  # noqa: E402
 from games.services.heartbeat import WebHeartbeat  # noqa: E402
 from super5_service import gateway  # noqa: E402
 from super5_service.gateway import Message, Receive, Send  # noqa: E402
+from super5_service.handlers import ApiHandler, PageHandler  # noqa: E402
+
+api_handler, page_handler = ApiHandler(), PageHandler()
 
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:
@@ -30,12 +34,14 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
 
 
 async def _django(scope: Message, receive: Receive, send: Send) -> None:
-    await gateway.serve(django_handler, scope, receive, send)
+    handler = api_handler if scope["path"].startswith("/api/") else page_handler
+    await gateway.serve(handler, scope, receive, send)
 
 
 async def _live(receive: Receive, send: Send) -> None:
     await receive()
     get_resolver().check()  # imports every view now, not during the first request
+    gc.freeze()  # what is loaded stays, so the collector need not look at it again
     heartbeat = WebHeartbeat()
     heartbeat.start()
     listening = asyncio.create_task(hub.run())

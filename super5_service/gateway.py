@@ -1,4 +1,4 @@
-"""ASGI in front of Django's WSGI handler.
+"""ASGI in front of Django's synchronous side.
 
 Django's own ASGI handler costs a synchronous view a third of its throughput. Here a request makes
 one hop into a small thread pool, with its body already read. A stream goes on from there on the
@@ -8,7 +8,7 @@ event loop, with no thread.
 import asyncio
 import io
 import sys
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from typing import Any, NamedTuple, TypeVar
@@ -23,7 +23,7 @@ T = TypeVar("T")
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
-Wsgi = Callable[[dict[str, Any], Any], Iterable[bytes]]
+Handler = Callable[[dict[str, Any]], HttpResponse]  # takes a WSGI environ
 
 # An oversized body is read this far and dropped, so that its sender can still read the refusal.
 DRAIN_BYTES = 16 * 1024 * 1024
@@ -47,7 +47,7 @@ class TailedResponse(HttpResponse):
         self.tail = Tail(chunks, finish)
 
 
-async def serve(handler: Wsgi, scope: Message, receive: Receive, send: Send) -> None:
+async def serve(handler: Handler, scope: Message, receive: Receive, send: Send) -> None:
     body = await _read_body(receive)
     if body is None:
         return
@@ -109,18 +109,14 @@ async def _read_body(receive: Receive) -> bytes | None:
     return kept
 
 
-def _respond(handler: Wsgi, scope: Message, body: bytes) -> tuple[Message, bytes | Tail]:
-    start: Message = {"type": "http.response.start"}
-
-    def start_response(status: str, headers: list[tuple[str, str]]) -> None:
-        start["status"] = int(status[:3])
-        start["headers"] = [(name.encode(), text.encode("latin-1")) for name, text in headers]
-
-    response: Any = handler(_environ(scope, body), start_response)
-    try:
-        return start, response.tail if isinstance(response, TailedResponse) else b"".join(response)
-    finally:
-        response.close()  # gives the database connection back
+def _respond(handler: Handler, scope: Message, body: bytes) -> tuple[Message, bytes | Tail]:
+    response = handler(_environ(scope, body))
+    cookies = (("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values())
+    headers = [
+        (name.encode(), text.encode("latin-1")) for name, text in (*response.items(), *cookies)
+    ]
+    start = {"type": "http.response.start", "status": response.status_code, "headers": headers}
+    return start, response.tail if isinstance(response, TailedResponse) else response.content
 
 
 def _environ(scope: Message, body: bytes) -> dict[str, Any]:

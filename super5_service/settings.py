@@ -65,12 +65,15 @@ INSTALLED_APPS = [
     "players",
     "games",
 ]
-MIDDLEWARE = [
+API_MIDDLEWARE = [
     "super5_service.middleware.observed",
     "super5_service.middleware.api_paths",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
     "super5_service.middleware.needs_database",
+]
+MIDDLEWARE = [
+    *API_MIDDLEWARE,
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

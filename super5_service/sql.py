@@ -11,9 +11,14 @@ DATABASE_DOWN = (OperationalError, InterfaceError)
 
 def rows(statement: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
     database = connections[DEFAULT_DB_ALIAS]
-    database.ensure_connection()
-    with database.wrap_database_errors, psycopg.Cursor(database.connection) as cursor:
-        return cursor.execute(statement, params, prepare=True).fetchall()
+    if database.connection is None:
+        database.ensure_connection()
+    # A cursor that runs one statement again and again keeps its converters.
+    cursors = vars(database.connection).setdefault("super5_cursors", {})
+    with database.wrap_database_errors:
+        if statement not in cursors:
+            cursors[statement] = psycopg.Cursor(database.connection)
+        return list(cursors[statement].execute(statement, params, prepare=True).fetchall())
 
 
 def drop_dead_connections() -> None:

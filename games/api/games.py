@@ -90,14 +90,18 @@ class OneGame(OneGameView):
     )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Read a game."""
-        table = selectors.visible_table(id, self.reader_id)
-        hand = self.own_hand(table)
-        view = present.view(table, hand)
-        tag = f'"{view["revision"]}-{hand.seat if hand else "spectator"}"'
-        known = {
-            t.removeprefix("W/") for t in parse_etags(request.headers.get("If-None-Match", ""))
-        }
-        response = no_content(304) if known & {tag, "*"} else json_response(view)
+        known = [
+            tag.removeprefix("W/")
+            for tag in parse_etags(request.META.get("HTTP_IF_NONE_MATCH", ""))
+        ]
+        found = known and store.revisions(id, None if "as" in self.query else self.reader_id)
+        if found and (tag := _tag(*found)) in known:
+            response = no_content(304)
+        else:
+            table = selectors.visible_table(id, self.reader_id)
+            hand = self.own_hand(table)
+            tag = _tag(table.game.revision, *((hand.revision, hand.seat) if hand else (None, None)))
+            response = no_content(304) if {tag, "*"} & {*known} else self.show(table)
         response["ETag"] = tag
         response["Cache-Control"] = "private, no-cache"
         response["Vary"] = "Authorization"
@@ -112,3 +116,7 @@ class Record(OneGameView):
         if not table.game.over:
             raise Problem("game_not_over", "The record holds every card, so it waits for the end.")
         return json_response(present.record(table, selectors.moves(table.game)))
+
+
+def _tag(revision: int, own_revision: int | None, seat: int | None) -> str:
+    return f'"{revision + (own_revision or 0)}-{"spectator" if seat is None else seat}"'

@@ -63,6 +63,14 @@ class ApiView(APIView):
     def reader_id(self) -> UUID | None:
         return self.reader.id if self.reader else None
 
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        return {}
+
+    def initialize_request(self, request: Any, *args: Any, **kwargs: Any) -> Request:
+        """With no parsers or negotiation: bodies are JSON whatever they say, and so are answers."""
+        return Request(request, authenticators=self.get_authenticators())
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         method = str(request.method).lower()
         spec: Endpoint | None = getattr(getattr(self, method, None), "endpoint", None)
@@ -72,7 +80,7 @@ class ApiView(APIView):
         reading = method in ("get", "head")
         self._identify(request, spec.budget or ("read" if reading else "write"))
         self._authorize(spec)
-        self.query = read_query(request.GET, spec.query)
+        self.query = read_query(request.META.get("QUERY_STRING", ""), spec.query)
         self.body = {} if reading else read_body(request.body, spec.body)
 
     def finalize_response(  # type: ignore[override]

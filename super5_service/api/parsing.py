@@ -43,8 +43,11 @@ def read_body(raw: bytes, serializer: type[Serializer[Any]]) -> dict[str, Any]:
     return _validate(data, serializer)
 
 
-def read_query(query: QueryDict, serializer: type[Serializer[Any]]) -> dict[str, Any]:
+def read_query(text: str, serializer: type[Serializer[Any]]) -> dict[str, Any]:
     """The query's parameters. An empty value, as in `?status=`, is one left out."""
+    if not text:
+        return dict(_defaults(serializer))
+    query = QueryDict(text.encode("latin-1"))
     known = _instance(serializer).fields
     for name, values in query.lists():
         if name not in known:
@@ -53,6 +56,11 @@ def read_query(query: QueryDict, serializer: type[Serializer[Any]]) -> dict[str,
         if len(values) > 1:
             raise invalid(name, "This parameter is given more than once.")
     return _validate({name: value for name, value in query.items() if value}, serializer)
+
+
+@cache
+def _defaults(serializer: type[Serializer[Any]]) -> dict[str, Any]:
+    return _validate({}, serializer)
 
 
 def _refuse_constant(name: str) -> NoReturn:

@@ -1,0 +1,142 @@
+"""Real moves over HTTP, against the database's own limit, in alternating bursts."""
+
+import argparse
+import re
+import subprocess
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from harness.inprocess import django_on, scratch_folder
+from harness.load import burst
+from harness.measure import cpu_seconds, percentile
+from harness.processes import family
+from harness.stack import Stack
+
+CONNECTIONS = 16
+
+
+@dataclass
+class Tally:
+    count: int = 0
+    seconds: float = 0
+    cpu: float = 0
+    latencies: list[float] = field(default_factory=list)
+    rates: list[float] = field(default_factory=list)
+
+    def add(self, count: int, seconds: float, cpu: float, latencies: Sequence[float] = ()) -> None:
+        self.count, self.seconds, self.cpu = (
+            self.count + count,
+            self.seconds + seconds,
+            self.cpu + cpu,
+        )
+        self.latencies += latencies
+        self.rates.append(count / seconds)
+
+    @property
+    def rate(self) -> float:
+        return self.count / self.seconds
+
+    @property
+    def cost(self) -> float:
+        return self.cpu / self.count * 1000
+
+    def __str__(self) -> str:
+        spread = f"{min(self.rates):.0f} to {max(self.rates):.0f}"
+        text = f"{self.rate:.0f} a second ({spread}), {self.cost:.2f} ms of CPU"
+        if self.latencies:
+            median, p99 = (percentile(self.latencies, share) * 1000 for share in (0.5, 0.99))
+            text += f", median {median:.1f} ms, 99th percentile {p99:.1f} ms"
+        return text
+
+
+class Bench:
+    def __init__(self, stack: Stack, seconds: int) -> None:
+        self.stack, self.seconds = stack, seconds
+        self.tallies: dict[str, Tally] = defaultdict(Tally)
+
+    def cpu(self) -> float:
+        """Of the whole service, with PostgreSQL and Redis, but not of the load generator."""
+        parts = (*self.stack.running, *self.stack.servers)
+        return cpu_seconds(process for part in parts for process in family(self.stack.pid(part)))
+
+    def http(self, name: str, sources: Sequence[Iterator[bytes]], status: int) -> None:
+        before = self.cpu()
+        done = burst(self.stack.url, sources, status, self.seconds)
+        self.tallies[name].add(
+            len(done.latencies), done.seconds, self.cpu() - before, done.latencies
+        )
+
+    def limit(self, games: int) -> None:
+        command = [
+            str(self.stack.cluster.programs / "pgbench"),
+            "--no-vacuum",
+            "--protocol=prepared",
+        ]
+        command += [f"--client={CONNECTIONS}", "--jobs=2", f"--time={self.seconds}"]
+        command += [f"--define=games={games}", f"--define=players={games * 4}"]
+        command += [
+            f"--file={Path(__file__).with_name('limit.sql')}",
+            self.stack.cluster.url("bare"),
+        ]
+        before = self.cpu()
+        printed = subprocess.check_output(command, text=True)
+        (count,), (rate,) = (
+            re.findall(r"processed: (\d+)", printed),
+            re.findall(r"tps = ([\d.]+)", printed),
+        )
+        self.tallies["The limit"].add(int(count), int(count) / float(rate), self.cpu() - before)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--seconds", type=int, default=4, help="of each burst")
+    parser.add_argument("--rate-limits", choices=["on", "off"], default="off")
+    args = parser.parse_args()
+    games = args.games
+    with (
+        scratch_folder() as folder,
+        Stack(folder, SUPER5_RATE_LIMITS=args.rate_limits) as stack,
+        django_on(stack),
+    ):
+        from benchmarks.tables import Tables
+        from harness import bulk
+
+        played, young, old = (
+            Tables(range(n * games, (n + 1) * games), v) for n, v in enumerate((1, 1, 179))
+        )
+        bulk.settle()
+        bulk.copy_database(stack, "bare")
+        stack.add_roles("web", "worker", "beat", web_processes=2)
+        bench = Bench(stack, args.seconds)
+        moves, reads = played.moves(CONNECTIONS), played.reads(CONNECTIONS)
+        unchanged = old.reads(CONNECTIONS, header=f'If-None-Match: "{old.revision}-0"')
+        for sources, status in ((moves, 201), (reads, 200), (unchanged, 304)):
+            burst(stack.url, sources, status, 1)  # warms up
+        for _ in range(args.rounds):
+            bench.http("Move", moves, 201)
+            bench.limit(games)
+            bench.http("Reading a game", reads, 200)
+            bench.http("304", unchanged, 304)
+        firsts, lates = young.moves(CONNECTIONS, each=1), old.moves(CONNECTIONS, each=1)
+        for _ in range(5):
+            for name, sources in (("First move", firsts), ("180th move", lates)):
+                bench.http(
+                    name, [islice(source, games // CONNECTIONS // 5) for source in sources], 201
+                )
+    tallies = bench.tallies
+    for name, tally in tallies.items():
+        print(f"{name}: {tally}")
+    print(f"Share of the limit: {tallies['Move'].rate / tallies['The limit'].rate:.3f}")
+    print(
+        f"180th move / first, in CPU: {tallies['180th move'].cost / tallies['First move'].cost:.2f}"
+    )
+    print(f"304 / move, in CPU: {tallies['304'].cost / tallies['Move'].cost:.2f}")
+
+
+if __name__ == "__main__":
+    main()

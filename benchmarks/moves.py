@@ -16,6 +16,7 @@ from harness.processes import family
 from harness.stack import Stack
 
 CONNECTIONS = 16
+SLICES = 12  # of the first and the 180th moves, so that a slow moment hits both alike
 
 
 @dataclass
@@ -93,8 +94,8 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=2000)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--seconds", type=int, default=4, help="of each burst")
+    parser.add_argument("--rounds", type=int, default=12)
+    parser.add_argument("--seconds", type=int, default=2, help="of each burst")
     parser.add_argument("--rate-limits", choices=["on", "off"], default="off")
     args = parser.parse_args()
     games = args.games
@@ -123,10 +124,12 @@ def main() -> None:
             bench.http("Reading a game", reads, 200)
             bench.http("304", unchanged, 304)
         firsts, lates = young.moves(CONNECTIONS, each=1), old.moves(CONNECTIONS, each=1)
-        for _ in range(5):
+        for _ in range(SLICES):
             for name, sources in (("First move", firsts), ("180th move", lates)):
                 bench.http(
-                    name, [islice(source, games // CONNECTIONS // 5) for source in sources], 201
+                    name,
+                    [islice(source, games // CONNECTIONS // SLICES) for source in sources],
+                    201,
                 )
     tallies = bench.tallies
     for name, tally in tallies.items():

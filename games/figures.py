@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 from django.db.models.functions import TruncHour
 from django.utils import timezone
 
@@ -12,6 +12,7 @@ from games.models import Delivery, Game, Move, MoveCount, Notice, Outage, Status
 
 HOUR = timedelta(hours=1)
 OVERDUE_AFTER = timedelta(seconds=5)  # a healthy sweep is done well within this
+STALLED_AFTER = timedelta(seconds=30)
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Figures:
     overdue_turns: int
     failing_games: int
     sweep_age: float | None
+    silent_roles: dict[str, datetime]
     notice_backlog: int
     notice_backlog_age: float
     notices_retrying: int
@@ -30,7 +32,10 @@ class Figures:
 
 
 def overdue(games: QuerySet[Game]) -> QuerySet[Game]:
-    return games.filter(deadline__lt=timezone.now() - OVERDUE_AFTER)
+    """Turns that a worker should have played by now, for the clock or for a bot."""
+    now = timezone.now()
+    stalled = Q(automatic=True, paused=False, turn_started_at__lt=now - STALLED_AFTER)
+    return games.filter(Q(deadline__lt=now - OVERDUE_AFTER) | stalled)
 
 
 def failing(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -55,6 +60,7 @@ def gather() -> Figures:
         overdue_turns=overdue(games).count(),
         failing_games=failing(games).count(),
         sweep_age=selectors.sweep_age(),
+        silent_roles=selectors.silent_roles(now),
         notice_backlog=sum(part["n"] for part in backlog),
         notice_backlog_age=max((now - (part["since"] or now)).total_seconds() for part in backlog),
         notices_retrying=pending.filter(next_attempt_at__gt=now).count(),

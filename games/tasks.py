@@ -3,7 +3,9 @@
 import logging
 from collections.abc import Callable
 
-from games.notify.senders import deliver
+from games.models import Heartbeat
+from games.notify import senders
+from games.services import heartbeat
 from games.services.automatic import play_automatic
 from games.services.sweep import sweep
 from games.services.tidy import tidy
@@ -11,6 +13,11 @@ from super5_service.celery import app
 from super5_service.sql import DATABASE_DOWN, drop_dead_connections
 
 log = logging.getLogger("super5.tasks")
+
+
+def deliver() -> None:
+    heartbeat.beat(Heartbeat.NOTICES)
+    senders.deliver()
 
 
 def _register(work: Callable[[], None]) -> None:

@@ -79,7 +79,10 @@ KINDS = {
         409, "The game has moved on", f"Nothing was played, so choose again. {_USE_THE_VIEW}"
     ),
     "stale_hand": Kind(
-        409, "The hand was replaced", f"No orders were stored: rank the new hand. {_USE_THE_VIEW}"
+        409,
+        "The hand was replaced",
+        "These orders are not in force: rank the new hand. If this was a retry, the first "
+        f"attempt may have played the old hand out. {_USE_THE_VIEW}",
     ),
     "not_your_turn": Kind(409, "It is not your turn", f"Wait for `your_turn`. {_USE_THE_VIEW}"),
     "cursor_expired": Kind(

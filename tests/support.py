@@ -182,7 +182,7 @@ class Clock:
 
     def __init__(self, traveller):
         self._traveller = traveller
-        for role in (Heartbeat.WEB, Heartbeat.SWEEP):
+        for role in (Heartbeat.WEB, Heartbeat.SWEEP, Heartbeat.NOTICES):
             heartbeat.beat(role)
 
     @property
@@ -199,6 +199,7 @@ class Clock:
 
     def sweep(self):
         heartbeat.beat(Heartbeat.WEB)
+        heartbeat.beat(Heartbeat.NOTICES)
         sweep()
 
     def run(self, seconds):

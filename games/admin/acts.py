@@ -10,9 +10,11 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from games import selectors
 from games.admin.base import Guarded
 from games.admin.game_page import table_for
 from games.admin.timeline import seat_names
+from games.models import Status
 from games.services import all_games, moderation
 from players.models import Player
 
@@ -58,7 +60,12 @@ ACTS = {
     "timeout": Act(
         "Force the timeout", "It counts as a miss, and may be a forfeit.", moderation.force_timeout
     ),
-    "remove": Act("Remove", "They are out at once, for good.", moderation.remove, RemoveForm),
+    "remove": Act(
+        "Remove",
+        "They are out at once. From a game that has not started, they could join again.",
+        moderation.remove,
+        RemoveForm,
+    ),
     "abort": Act("Abort", "The game ends for good, and nobody wins.", moderation.abort),
     "resend": Act(
         "Resend the notice",
@@ -68,7 +75,7 @@ ACTS = {
     ),
 }
 _FOR_ALL = {
-    "pause": (all_games.PAUSE, "Every running game stops, apart from those that you play in."),
+    "pause": (all_games.PAUSE, "Every running game stops."),
     "resume": (all_games.RESUME, "Every paused game goes on, also those paused one by one."),
 }
 _PUBLIC = " The reason is shown to all who can see the game."
@@ -100,6 +107,14 @@ def on_all_games(admin: Guarded, request: HttpRequest, name: str) -> HttpRespons
     def perform(reason: str, revision: int) -> None:
         if all_games.give_order(staff, action, reason, after=revision):
             messages.info(request, "There are many games, so the worker is doing the rest.")
+        if (
+            own := selectors.games_of(staff.id, Status.ACTIVE)
+            .filter(paused=name == "resume")
+            .count()
+        ):
+            messages.warning(
+                request, f"Games left out because you play in them: {own}. Ask a colleague."
+            )
 
     page = (f"{name.capitalize()} all games", effect + _PUBLIC)
     return ask(

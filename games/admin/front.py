@@ -1,4 +1,4 @@
-"""The admin's front page and its login."""
+"""The admin's front page, its login and its password change."""
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
@@ -7,6 +7,7 @@ from django.urls import path
 
 from games import figures
 from games.models import Heartbeat
+from players.models import Token
 from players.services import count_guess
 from super5_service.addresses import client_address
 from super5_service.problems import Problem
@@ -39,4 +40,15 @@ def login(request: HttpRequest) -> HttpResponse:
     return admin.site.login(request)
 
 
-urlpatterns = [path("", admin.site.admin_view(overview)), path("login/", login)]
+def change_password(request: HttpRequest) -> HttpResponse:
+    response = admin.site.password_change(request)
+    if response.status_code == 302:  # it was changed
+        Token.objects.filter(player=request.user.pk).delete()
+    return response
+
+
+urlpatterns = [
+    path("", admin.site.admin_view(overview)),
+    path("login/", login),
+    path("password_change/", admin.site.admin_view(change_password)),
+]

@@ -1,9 +1,9 @@
 """Players. Only a superuser edits one, and then only who is staff and what they may do."""
 
 from typing import Any
-from urllib.parse import urlsplit
 from uuid import UUID
 
+import httpx
 from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
@@ -63,9 +63,7 @@ class PlayerAdmin(Guarded):
             hands=hands.order_by("-game__created_at")[:RECENT],
             tokens=player.tokens.order_by("-created_at").defer("digest"),
             # A chat service's webhook URL is itself a secret.
-            webhooks=[
-                (urlsplit(hook.url).hostname, hook) for hook in player.webhooks.defer("secret")
-            ],
+            webhooks=[(httpx.URL(hook.url).host, hook) for hook in player.webhooks.defer("secret")],
             notices=timeline.with_outcomes(notices[:RECENT]),
             audit=AuditEntry.objects.filter(player=player).order_by("-id"),
         )

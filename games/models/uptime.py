@@ -6,7 +6,7 @@ from django.db import models
 class Heartbeat(models.Model):
     """When a role was last known to work."""
 
-    WEB, SWEEP = "web", "sweep"
+    WEB, SWEEP, NOTICES = "web", "sweep", "notices"
     STALE_AFTER = timedelta(seconds=10)
 
     role = models.CharField(primary_key=True, max_length=16)

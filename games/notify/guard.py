@@ -1,5 +1,6 @@
 """Which addresses a webhook may reach: public ones, and those in SUPER5_WEBHOOK_ALLOW."""
 
+import re
 import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -10,6 +11,7 @@ from django.conf import settings
 
 Address = IPv4Address | IPv6Address
 
+_HOST = re.compile(r"[\w.:-]+")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # Protocol assignments, and tunnels that can wrap a private IPv4 address.
 _SPECIAL = [ip_network(net) for net in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16")]
@@ -39,7 +41,11 @@ def check_url(text: str) -> httpx.URL:
         host.encode("idna")
     except (httpx.InvalidURL, UnicodeError):
         raise Refused("This is not a URL.") from None
-    if url.scheme not in ("http", "https") or not host or not 0 < (url.port or 80) < 65536:
+    if (
+        url.scheme not in ("http", "https")
+        or not _HOST.fullmatch(host)
+        or not 0 < (url.port or 80) < 65536
+    ):
         raise Refused("Must be an http:// or https:// URL with a host.")
     if url.userinfo:
         raise Refused("Must not hold a username or a password. Check the signature instead.")

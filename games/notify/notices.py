@@ -21,7 +21,7 @@ def write_notices(table: Table) -> None:
     if game.deadline and not game.turn_told:
         game.turn_told = True
         table.tell(table.on_turn.player_id, "your_turn", deadline=game.deadline)
-    if game.over and table.new_notices:
+    if game.over and (table.new_notices or "status" in changes):
         game.notices_expire_at = table.now + KEPT_AFTER_THE_END
 
 

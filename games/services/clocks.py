@@ -36,6 +36,7 @@ def run_or_hold(table: Table) -> None:
         _run(game, table.now, game.time_left or 0)
     elif game.deadline and not should_run:
         _hold(game, time_left(table))
+        game.turn_told = not game.paused  # they need to hear when they can play again
 
 
 def time_left(table: Table) -> float:
@@ -53,7 +54,7 @@ def extend(table: Table, seconds: float) -> None:
 
 
 def charge_reserve(table: Table, *, refill: bool) -> None:
-    """The player on turn has played: what they used beyond `turn_seconds` is gone."""
+    """The turn is over: what they used beyond `turn_seconds` is gone."""
     game, hand = table.game, table.on_turn
     if hand.reserve_left and _left_at(game, table.now) < hand.reserve_left:
         hand.reserve_left = min(hand.reserve_left, round(time_left(table)))

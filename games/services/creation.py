@@ -8,7 +8,7 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from games import selectors
@@ -42,13 +42,23 @@ class Options:
     breaks: bool = True
 
 
-@transaction.atomic
 def create_game(
     creator_id: UUID,
     options: Options,
     invite: Sequence[str] = (),
     bots: Sequence[str] = (),
     key: str | None = None,
+) -> Table:
+    try:
+        return _create(creator_id, options, invite, bots, key)
+    except IntegrityError:
+        _guests(account(creator_id), invite)  # names a guest who has just deleted their account
+        raise
+
+
+@transaction.atomic
+def _create(
+    creator_id: UUID, options: Options, invite: Sequence[str], bots: Sequence[str], key: str | None
 ) -> Table:
     creator = account(creator_id, lock=True)  # so that copies of one request take turns
     request = repr((options, [name.lower() for name in invite], list(bots)))
@@ -77,6 +87,7 @@ def rematch(game_id: UUID, player_id: UUID) -> tuple[Table, bool]:
         others = Player.objects.in_bulk(old.people.keys() - {player_id})
         guests = [others[hand.player_id] for hand in old.hands if hand.player_id in others]
         bots = [hand.bot for hand in old.hands if hand.bot]
+        options["players"] = max(1 + len(guests) + len(bots), 2)  # fewer, if an account has gone
         new = _open(account(player_id), Options(**options), guests, bots)
         old.game.rematch_id = new.game.id
     return new, True

@@ -1,4 +1,4 @@
-"""Heartbeats of the web servers and the sweep. A gap in either is recorded as an outage."""
+"""Heartbeats of the web servers, the sweep and the notices worker. A gap in any is an outage."""
 
 import logging
 import threading

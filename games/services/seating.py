@@ -48,6 +48,8 @@ def start(table: Table) -> None:
 
 
 def call_off(table: Table, reason: str) -> None:
+    for guest in table.invited:
+        table.tell(guest, "game_over")
     _withdraw_all(table)
     turns.abort(table, reason, "system")
 

@@ -3,7 +3,7 @@
 from games.engine.view import seat_view
 from games.models import Hand
 from games.policy import bots
-from games.services import turns
+from games.services import clocks, turns
 from games.table import Table
 
 
@@ -12,7 +12,8 @@ def time_out(table: Table) -> None:
     if not hand.misses:
         hand.first_miss = number
     hand.misses += 1
-    hand.last_miss, hand.reserve_left = number, 0
+    hand.last_miss = number
+    clocks.charge_reserve(table, refill=False)
     if hand.misses < table.game.max_misses:
         turns.play(table, hand, bots.steady(seat_view(table.state, hand.seat)), "timeout")
     elif _everyone_is_absent(table, hand):

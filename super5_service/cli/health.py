@@ -7,7 +7,7 @@ from typing import Any
 
 from super5_service.local.datadir import StartError
 
-_SWEPT = "SELECT at > now() - interval '10 s' FROM games_heartbeat WHERE role = 'sweep'"
+_SWEPT = "SELECT min(at) > now() - interval '10 s' FROM games_heartbeat WHERE role <> 'web'"
 
 
 def readiness(address: str, port: int) -> dict[str, Any] | None:
@@ -26,7 +26,7 @@ def check(what: str, port: int) -> None:
     if what == "web" and (readiness("127.0.0.1", port) or {}).get("status") != "ok":
         raise StartError(f"The web server on port {port} cannot take moves.")
     if what == "sweep" and not _swept():
-        raise StartError("No sweep has run in the last 10 seconds.")
+        raise StartError("The sweep or the notices worker has been silent for over 10 seconds.")
 
 
 def _swept() -> bool:

@@ -31,7 +31,7 @@ class Staff(Client):
         """Fill in the form at `url`, and return what the admin says of it."""
         filled = {**(form or self.draw_form(url)), "reason": "Asked by mail", **fields}
         page = self.post(url, filled, follow=True).text
-        return " ".join(re.findall(r'<li class="(?:error|success|info)">(.*?)</li>', page))
+        return " ".join(re.findall(r'<li class="(?:error|success|info|warning)">(.*?)</li>', page))
 
 
 def game_url(game, route="change"):

@@ -6,6 +6,7 @@ from games.engine.record import verify
 from games.models import AuditEntry, Delivery, Game, Notice
 from games.notify import outbox
 from games.services import batches
+from harness.client import PASSWORD
 from players.models import Player
 from tests.admin.conftest import Staff, game_url
 from tests.support import User, at, deadline, ok, refused, start, together
@@ -61,6 +62,7 @@ def test_the_time_left_is_the_same_after_a_pause_as_before(clock, moderator, ann
     clock.run(5000)
     moderator.submit(act(game, "resume"))
     assert deadline(anna.view(game)) == clock.after(30)
+    assert ok(anna.get("/me/feed"))["results"][-1]["type"] == "your_turn"
     assert ok(anna.play(game), 201)["game"]["seats"][0]["reserve_left"] == 30
 
 
@@ -73,12 +75,13 @@ def test_orders_wait_for_the_end_of_a_pause(moderator, anna, bram):
 
 
 def test_timeout_removal_and_abort_are_moves_like_any_other(moderator, anna, bram, cleo):
-    game = start(anna, bram, cleo)
+    game = start(anna, bram, cleo, clock={"reserve_seconds": 500})
     for name, query in (("timeout", ""), ("remove", "?seat=1"), ("abort", "")):
         assert moderator.submit(act(game, name, query)).endswith("done.")
     moves = [(move["kind"], move["by"]) for move in anna.moves(game)[1:]]
     assert moves == [("play", "timeout"), ("leave", "admin"), ("abort", "admin")]
     assert anna.view(game)["end_reason"] == "admin"
+    assert anna.view(game)["seats"][0]["reserve_left"] == 500
     assert verify(ok(anna.get(at(game, "record")))).exits[1].reason == "removed"
     assert "Verified" in moderator.page(game_url(game, "verify"))
     assert moderator.submit(act(game, "pause")) == "The game is not running."
@@ -107,7 +110,8 @@ def test_all_games_are_paused_and_resumed_but_ones_own(clock, anna, bram, cleo, 
     games, own = [start(anna, bram) for _ in range(5)], start(cleo, anna)
     staff = Staff("cleo", "Moderator")
     first_form = staff.draw_form(PAUSE_ALL)
-    assert "the worker is doing the rest" in staff.submit(PAUSE_ALL, first_form)
+    said = staff.submit(PAUSE_ALL, first_form)
+    assert ("the worker is doing the rest" in said, "you play in them: 1" in said) == (True, True)
     for _ in range(3):
         clock.sweep()
     assert [anna.view(game)["paused"] for game in (*games, own)] == [True] * 5 + [False]
@@ -140,3 +144,9 @@ def test_no_form_edits_a_game_or_takes_over_an_account(moderator, anna, bram):
     assert boss.post(player, form).status_code == 302
     assert Player.objects.values_list("is_staff", "email").get(pk=anna.id) == (True, "")
     assert (Game.objects.get().total, User(token=anna.token).view(game)) == (0, game)
+
+
+def test_a_password_changed_in_the_admin_revokes_the_tokens(anna):
+    form = {"old_password": PASSWORD, "new_password1": "x" * 8, "new_password2": "x" * 8}
+    assert Staff("anna").post("/admin/password_change/", form).status_code == 302
+    refused(anna.get("/me"), 401, "not_authenticated")

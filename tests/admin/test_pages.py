@@ -155,6 +155,7 @@ def test_the_sweeps_age_shows_in_readyz_the_metrics_and_the_admin(
     for line in (
         "sweep_age_seconds 4000",
         "overdue_turns 1",
+        "silent_roles 1",
         "active_games 1",
         "moves_last_hour 1",
     ):
@@ -166,6 +167,13 @@ def test_metrics_need_their_own_secret(anna, settings, secret):
     settings.METRICS_TOKEN = secret
     for header in ("", "Bearer ", f"Bearer {anna.token}"):
         assert Client().get("/metrics", headers={"Authorization": header}).status_code == 401
+
+
+def test_a_turn_that_the_bots_worker_has_not_played_is_overdue(clock, anna):
+    ok(anna.play(start(anna, bots=["expert"], hands=["1 1", "1 1"])), 201)
+    assert figures.gather().overdue_turns == 0
+    clock.wait(31)
+    assert figures.gather().overdue_turns == 1
 
 
 def test_counted_hours_give_the_same_chart(clock, anna, bram):

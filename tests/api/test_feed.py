@@ -140,3 +140,8 @@ def test_a_reader_gets_each_item_of_concurrent_games_once_and_in_order(transacti
     followed, *_ = together(follow, *(partial(play_out, game, *users) for game in games))
     assert followed == feed(users[0])["results"]
     assert len(followed) == Notice.objects.filter(player=users[0].id).count()
+
+
+def test_a_guest_hears_that_the_game_was_called_off(anna, bram):
+    ok(anna.post(at(anna.create(players=2, invite=["bram"]), "leave")), 204)
+    assert types(bram) == ["invited", "game_over"]

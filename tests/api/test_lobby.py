@@ -1,9 +1,11 @@
 from functools import partial
+from unittest import mock
 
 import pytest
 
 from games.engine.record import verify
 from games.models import Game, Move
+from harness.client import PASSWORD
 from tests.support import User, at, bad_field, ok, play_out, refused, start, together
 
 
@@ -177,3 +179,20 @@ def test_open_games_have_a_quota(anna, settings):
     settings.MAX_OPEN_GAMES = 1
     anna.create(players=2)
     refused(anna.post("/games", players=2), 409, "quota_exceeded")
+
+
+def test_a_rematch_leaves_no_seat_for_a_deleted_account(anna, bram, cleo):
+    game = start(anna, bram, cleo)
+    ok(cleo.delete("/me", password=PASSWORD), 204)
+    ok(bram.post(at(game, "resign")))
+    ok(anna.post(at(game, "rematch")), 201)
+    assert ok(bram.post(at(game, "rematch")))["status"] == "active"
+
+
+def test_a_guest_who_deletes_their_account_meanwhile_is_named(transactional_db, anna, bram):
+    def seed_after_the_deletion():
+        ok(*together(partial(bram.delete, "/me", password=PASSWORD)), 204)
+        return bytes(32)
+
+    with mock.patch("games.services.creation.new_seed", seed_after_the_deletion):
+        assert bad_field(anna.post("/games", players=2, invite=["bram"])) == "invite.0"

@@ -105,7 +105,7 @@ def test_a_vacation_holds_even_if_its_request_was_cut_short(clock, anna):
     assert deadline(anna.view(game)) == clock.after(4 * DAY)
 
 
-@pytest.mark.parametrize("down", [[WEB], [SWEEP], [WEB, SWEEP]])
+@pytest.mark.parametrize("down", [[WEB], [SWEEP], [WEB, SWEEP], [Heartbeat.NOTICES]])
 def test_an_outage_is_given_back_once(clock, anna, down):
     short, long = against_a_bot(anna, turn_seconds=60), against_a_bot(anna, turn_seconds=HOUR)
     clock.run(20)

@@ -174,7 +174,7 @@ def test_a_public_address_is_judged_so():
     "url",
     ["http://127.0.0.1/", "http://localhost/", "http://[::1]/", "http://2130706433/",
      "http://0x7f.1/", "ftp://x.example/", "http://me:pw@x.example/", "http://", "x.example",
-     "http://x.example:99999/", "http://a..example/"],
+     "http://x.example:99999/", "http://a..example/", "https://a[b.example/"],
 )  # fmt: skip
 def test_a_hopeless_url_is_refused_at_once(anna, url):
     assert bad_field(anna.post("/me/webhooks", url=url)) == "url"

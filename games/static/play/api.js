@@ -48,24 +48,26 @@ export async function once(method, path, body, { seconds = 15, ...options } = {}
     options.signal?.throwIfAborted();
     response = null;
   }
+  const retryAfter = Number(response?.headers.get("Retry-After"));
   const reached = response && response.status < 500;
   report(Boolean(reached));
-  if (!reached) throw new Problem({ code: "unavailable", retryAfter: 1 });
+  if (!reached) throw new Problem({ code: "unavailable", retryAfter: retryAfter || 1 });
   const skew = Date.parse(response.headers.get("Date")) - Date.now();
   clockOffset = Math.abs(skew) > 2000 ? skew : 0;
   if (response.ok) return answer;
-  if (answer.code === "not_authenticated" && session.get()) session.end();
-  throw new Problem({ ...answer, retryAfter: Number(response.headers.get("Retry-After")) });
+  const signedOut = ["not_authenticated", "account_suspended"].includes(answer.code);
+  if (signedOut && session.get()) session.end();
+  throw new Problem({ ...answer, retryAfter });
 }
 
 /** For reads, and for writes to games, which are all safe to repeat: keep at it until answered. */
 export async function call(method, path, body, options = {}) {
-  for (;;) {
+  for (let failures = 0; ; failures++) {
     try {
       return await once(method, path, body, options);
     } catch (problem) {
       if (!problem.retryAfter) throw problem;
-      await sleep(problem.retryAfter * 1000);
+      await sleep(Math.max(problem.retryAfter, Math.min(failures, 8)) * 1000);
     }
   }
 }

@@ -38,8 +38,12 @@ def fill(games: int) -> dict[str, list[bytes]]:
 
 
 def time_sweeps() -> list[float]:
+    from django.utils import timezone
+
+    from games.models import Heartbeat
     from games.services.sweep import sweep
 
+    Heartbeat.objects.update(at=timezone.now())  # the pause between rounds is no outage
     times = []
     for _ in range(SAMPLES // 4):
         began = time.perf_counter()
@@ -91,7 +95,6 @@ class Site:
 
 def outage(site: Site) -> None:
     stack = site.stack
-    stack.sql("DELETE FROM games_outage")
     time.sleep(11)  # no worker has run yet, and the last sweep grows stale
     stack.add_roles("worker", "beat")
     took = """SELECT extract(epoch FROM credited_at - ended_at) FROM games_outage

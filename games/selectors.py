@@ -115,11 +115,11 @@ def silent_roles(now: datetime) -> dict[str, datetime]:
     return {role: at for role, at in heartbeats().items() if now - at > Heartbeat.STALE_AFTER}
 
 
-def outages_after(since: datetime, now: datetime) -> list[Span]:
-    """The outages that reach past `since`, with any that is still going on.
+def outages_owed(now: datetime) -> list[Span]:
+    """The outages that some clock may still be owed, with any that is still going on.
 
     Heartbeats come first: a gap that closes between the two reads is then seen twice, not never.
     """
     going_on = [Span(at, now) for at in silent_roles(now).values()]
-    ended = Outage.objects.filter(ended_at__gt=since).values_list("started_at", "ended_at")
+    ended = Outage.objects.filter(credited_at=None).values_list("started_at", "ended_at")
     return [*going_on, *(Span(*outage) for outage in ended)]

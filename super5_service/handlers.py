@@ -34,6 +34,9 @@ class ApiHandler:
         if database.errors_occurred or now > getattr(self._thread, "trusted_until", 0):
             database.close()
         self._thread.trusted_until = now + TRUSTED_FOR_SECONDS
+        environ["CONTENT_TYPE"] = (
+            ""  # a body is JSON whatever it says, so a malformed one is no error
+        )
         return self._chain(WSGIRequest(environ))
 
 

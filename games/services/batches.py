@@ -1,6 +1,7 @@
 """Working through games that are due, so that one bad game harms no other."""
 
 import logging
+import random
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,7 +18,7 @@ from games.table import Table
 from super5_service.logs import describe
 from super5_service.sql import DATABASE_DOWN
 
-BATCH = 200
+BATCH = 1000
 RETRY_AFTER = timedelta(seconds=30)
 
 log = logging.getLogger("super5.sweep")
@@ -34,6 +35,7 @@ def each_game(due: QuerySet[Game], act: Callable[[Table], None], seconds: float)
     """
     stop_at = time.monotonic() + seconds
     game_ids = list(due.values_list("id", flat=True)[:BATCH])
+    random.shuffle(game_ids)  # or sweeps that run together would tread on each other's heels
     for game_id in game_ids:
         if time.monotonic() > stop_at:
             return True

@@ -62,12 +62,13 @@ def charge_reserve(table: Table, *, refill: bool) -> None:
         hand.reserve_left = min(hand.reserve_left + game.refill_seconds, game.reserve_seconds)
 
 
-def settle(table: Table) -> None:
+def settle(table: Table, outages: list[Span] | None = None) -> None:
     """Bring a running deadline up to date with outages and with the player's vacation."""
     game = table.game
     if not game.clock_since:
         return
-    outages = selectors.outages_after(game.clock_since, table.now)
+    if outages is None:
+        outages = selectors.outages_owed(table.now)
     vacation = _current_breaks(table).vacation
     if vacation and vacation != Breaks.from_json(game.turn_breaks).vacation:
         changed_at = max(vacation.start, game.clock_since)

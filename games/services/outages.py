@@ -35,8 +35,8 @@ def credit_outages(seconds: float) -> bool:
 def _credit_some(last_end: datetime) -> bool:
     """Many games in one transaction is safe here, as no lock is waited for and no notice sent."""
     games = store.lock_clocks(last_end, BATCH)
-    if games and games[0].clock_since:
-        outages = selectors.outages_after(games[0].clock_since, timezone.now())
+    if games:
+        outages = selectors.outages_owed(timezone.now())
         for game in games:
             before = game.deadline
             clocks.credit(game, outages)

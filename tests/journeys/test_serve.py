@@ -127,3 +127,11 @@ def test_verify_names_what_is_wrong_without_loading_django(tmp_path):
     for name, says in (("bad.json", "is not JSON"), ("none.json", "Cannot read")):
         done = service.run("verify", name)
         assert (done.returncode, says in done.stdout, "django" in done.stderr) == (1, True, False)
+
+
+@pytest.mark.xdist_group("served")
+def test_the_lean_api_path_keeps_the_conventions(served):
+    odd = {"Content-Type": "text/plain; charset*=nonsense''%41", "Origin": "https://client.example"}
+    for method, path, code in (("POST", "players/", "invalid"), ("GET", "none", "not_found")):
+        answer = http.request(method, f"{served.url}/api/v1/{path}", content=b"{}", headers=odd)
+        assert (answer.json()["code"], answer.headers["Access-Control-Allow-Origin"]) == (code, "*")

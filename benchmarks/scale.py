@@ -4,7 +4,7 @@ import argparse
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from itertools import islice
 from multiprocessing import get_context
@@ -16,8 +16,8 @@ from harness.measure import percentile
 from harness.processes import eventually
 from harness.stack import Stack
 
-SAMPLES = 200
-ROUNDS = 5
+SAMPLES = 20
+ROUNDS = 75  # many short turns, so that a slow moment of the machine hits both databases alike
 MOVES_KEPT = 40_000
 
 
@@ -45,7 +45,7 @@ def time_sweeps() -> list[float]:
 
     Heartbeat.objects.update(at=timezone.now())  # the pause between rounds is no outage
     times = []
-    for _ in range(SAMPLES // 4):
+    for _ in range(SAMPLES // 2):
         began = time.perf_counter()
         sweep()
         times.append(time.perf_counter() - began)
@@ -78,11 +78,11 @@ class Site:
             ).latencies
         self.times["Idle sweep"] += self.helper.submit(time_sweeps).result()
 
-    def with_moves(self, wait: Callable[[], object]) -> str:
-        """Keep playing, about 20 moves a second, until `wait` returns."""
+    def with_moves(self, until: Callable[[], object]) -> str:
+        """Keep playing, about 20 moves a second, until `until` returns."""
         latencies = []
         with ThreadPoolExecutor(1) as pool:
-            waiting = pool.submit(wait)
+            waiting = pool.submit(until)
             while not waiting.done():
                 latencies += burst(
                     self.stack.url, [islice(self.requests["Move"], 1)], 201, 60
@@ -129,6 +129,7 @@ def main() -> None:
     games = parser.parse_args().games
     with ExitStack() as exits:
         small, large = sites = [Site(exits, games // 10), Site(exits, games)]
+        wait([site.filling for site in sites])
         for site in sites:
             site.start()
         for _ in range(ROUNDS):

@@ -33,7 +33,7 @@ def _broker() -> tuple[str, dict[str, Any], dict[str, Any]]:
 
 _url, _receiving, _sending = _broker()
 
-app = Celery("super5", include=["games.tasks"])
+app = Celery("super5")
 app.conf.update(
     broker_url=_url,
     broker_transport_options=_receiving,

@@ -51,7 +51,7 @@ STREAMS_AN_ACCOUNT = 20
 STREAMS_AN_ADDRESS = 50 if RATE_LIMITS_ON else 100_000
 
 INSTALLED_APPS = [
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads the pages: workers need none
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -5,6 +5,8 @@ from drf_spectacular.views import SpectacularSwaggerView
 
 from super5_service import browser_client, docs, health, metrics
 
+admin.autodiscover()
+
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
     path("api/v1/", include("players.api.urls")),

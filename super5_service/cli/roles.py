@@ -1,5 +1,6 @@
 """`super5 web`, `super5 worker` and `super5 beat`: one role each."""
 
+import gc
 import logging.config
 import os
 import resource
@@ -63,6 +64,7 @@ def worker(queue: str | None) -> None:
         "worker",
         f"--queues={queue}",
         f"--hostname={queue}-{os.getpid()}@%h",
+        "--include=games.tasks",
         "--pool=threads",
         f"--concurrency={QUEUE_THREADS[queue]}",
         "--without-gossip",
@@ -91,6 +93,7 @@ def supervise(*supervisors: Supervisor) -> NoReturn:
 
 def _prepare() -> None:
     check_environment()
+    gc.set_threshold(20_000)  # at Python's 700, the collector slows both imports and requests
     if not os.environ.get("DATABASE_URL"):
         raise StartError("DATABASE_URL is not set. Only `super5 serve` brings its own database.")
     data = DataDir.chosen()

@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -34,10 +35,17 @@ pytestmark = pytest.mark.xdist_group("compose")
 
 def compose_config(variables):
     program = need(shutil.which("docker-compose"), "docker-compose")
-    command = [program, "--env-file", "/dev/null", "--file", ROOT / "docker-compose.yml", "config"]
-    return subprocess.run(
-        command, env=clean_environment(**variables), capture_output=True, text=True
-    )
+    with tempfile.NamedTemporaryFile() as empty:  # instead of a developer's own .env
+        command = [
+            program,
+            "--env-file",
+            empty.name,
+            "--file",
+            ROOT / "docker-compose.yml",
+            "config",
+        ]
+        environment = clean_environment(**variables)
+        return subprocess.run(command, env=environment, capture_output=True, text=True)
 
 
 class Composed(Stack):

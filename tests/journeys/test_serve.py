@@ -25,10 +25,10 @@ def timed_out(client, game):
 
 
 def test_games_of_every_size_outlive_a_restart_and_a_crash(tmp_path):
-    with Served(tmp_path) as service:
+    with Served(tmp_path, "--workers", "1") as service:
         clients = [Client(service.url) for _ in range(6)]
         idle = start_game(clients[:2], lives=1, clock={"turn_seconds": 5, "max_misses": 10})
-        games = [start_game(clients[:size], lives=2, hand_size=5) for size in range(2, 7)]
+        games = [start_game(clients[:size], lives=2, hand_size=4) for size in range(2, 7)]
         games = [play_on(clients, game, moves=5) for game in games]
         eventually(lambda: timed_out(clients[0], idle))
         play_on(clients, idle)
@@ -42,7 +42,9 @@ def test_games_of_every_size_outlive_a_restart_and_a_crash(tmp_path):
         service.kill()
         service.start()
         for game in games:
-            assert clients[game["you"]["seat"]].view(game) == game
+            found = clients[game["you"]["seat"]].view(game)
+            # A slow restart is an outage, which moves the deadline.
+            assert found | {"turn": game["turn"], "revision": game["revision"]} == game
         for game in (*games, idle):
             assert play_on(clients, game)["status"] == "finished"
             assert verified(service, clients[0], game)
@@ -58,8 +60,8 @@ def test_with_no_redis_timeouts_and_bots_still_run_and_dead_children_come_back(t
     with Served(deep, "--workers", "1", PATH=str(programs)) as service:
         assert (service.data_dir / "broker").is_dir()
         anna = Client(service.url)
-        for word in ("clock", "web", "beat", "postgres"):
-            service.child(word).kill()
+        for child in [service.child(word) for word in ("clock", "web", "beat", "-D")]:
+            child.kill()
 
         def ready():
             try:

@@ -1,13 +1,14 @@
 """Each released database, in tests/upgrades, opens and plays on. So does a fresh backup."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
 from django.core.management import call_command
 
 from games.engine.record import verify
-from games.present.shapes import END_REASONS
 from harness.client import Client, http, play_on, start_game
+from harness.processes import eventually
 from harness.serve import Served
 
 DUMPS = sorted((Path(__file__).parents[1] / "upgrades").glob("*.dump"))
@@ -28,6 +29,10 @@ all_games.give_order(Player.objects.named("demo.moderator").get(), all_games.RES
 for player in Player.objects.all():
     print(player.username, issue_token(player)[1])
 """
+
+
+def has_ended(reader, game):
+    return not reader.view(game)["turn"]
 
 
 def test_no_migration_is_missing(db):
@@ -56,19 +61,20 @@ def test_a_released_database_opens_and_its_games_play_to_the_end(tmp_path, dump)
             for c in clients.values()
             for g in c.get("/me/games?limit=200")["results"]
         }
-        assert {game["end_reason"] for _, game in games.values()} == {None, *END_REASONS}
+        ends = {reason for (reason,) in service.sql("SELECT end_reason FROM games_game")}
+        assert ends == {"", "last_alive", "first_out", "abandoned", "admin", "cancelled", "expired"}
         for reader, game in games.values():
-            seated = [clients.get(seat["player"], reader) for seat in game["seats"]]
-            was_running = bool(game["turn"])
-            while game["turn"]:
-                waiting = not game["turn"]["automatic"]
-                game = (
-                    seated[game["turn"]["seat"]].play(game)["game"]
-                    if waiting
-                    else reader.view(game)
-                )
+            running = bool(game["turn"])
+            if running:
+                clients[game["seats"][game["turn"]["seat"]]["player"]].play(game)
+                for name in (seat["player"] for seat in game["seats"] if seat["lives"]):
+                    if name:
+                        clients[name].send(
+                            "PUT", f"/games/{game['id']}/orders", {"autopilot": "steady"}
+                        )
+            eventually(partial(has_ended, reader, game))
             state = verify(reader.get(f"/games/{game['id']}/record"))
-            assert not was_running or state.over
+            assert not running or state.over
 
 
 @pytest.mark.xdist_group("served")

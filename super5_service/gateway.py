@@ -9,7 +9,7 @@ import asyncio
 import io
 import sys
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import aclosing
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,7 +17,9 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpResponse
 
+from super5_service.api.responses import problem_response
 from super5_service.availability import database_is_down
+from super5_service.problems import unavailable
 
 T = TypeVar("T")
 Message = dict[str, Any]
@@ -37,6 +39,9 @@ class Tail(NamedTuple):
     finish: Callable[[], None]
 
 
+Answer = tuple[Message, bytes | Tail]  # the start of the response, and its body
+
+
 class TailedResponse(HttpResponse):
     """An answer whose body is made on the event loop, after its view has given the thread back."""
 
@@ -51,8 +56,7 @@ async def serve(handler: Handler, scope: Message, receive: Receive, send: Send) 
     body = await _read_body(receive)
     if body is None:
         return
-    loop, pool = asyncio.get_running_loop(), _spare_threads if database_is_down() else threads
-    start, content = await loop.run_in_executor(pool, _respond, handler, scope, body)
+    start, content = await _answer(handler, scope, body)
     if isinstance(content, bytes):
         await send(start)
         await send({"type": "http.response.body", "body": content})
@@ -76,6 +80,31 @@ async def in_thread(function: Callable[..., T], *arguments: Any) -> T:
             connection.close()
 
     return await asyncio.get_running_loop().run_in_executor(threads, run)
+
+
+async def _answer(handler: Handler, scope: Message, body: bytes) -> Answer:
+    """A thread that is stuck on a frozen database cannot be freed, but its client can."""
+    pool = _spare_threads if database_is_down() else threads
+    work = pool.submit(_respond, handler, scope, body)
+    pending = asyncio.wrap_future(work)
+    while not pending.done():
+        await asyncio.wait([pending], timeout=1)
+        if pool is threads and not pending.done() and database_is_down():
+            pending.cancel()
+            work.add_done_callback(_discard)
+            return _respond(_refuse, scope, b"")
+    return pending.result()
+
+
+def _refuse(environ: Message) -> HttpResponse:
+    response = problem_response(unavailable())
+    response["Access-Control-Allow-Origin"] = "*"
+    return response
+
+
+def _discard(work: "Future[Answer]") -> None:
+    if not work.cancelled() and isinstance(content := work.result()[1], Tail):
+        content.finish()
 
 
 async def _pump(start: Message, tail: Tail, send: Send) -> None:
@@ -109,7 +138,7 @@ async def _read_body(receive: Receive) -> bytes | None:
     return kept
 
 
-def _respond(handler: Handler, scope: Message, body: bytes) -> tuple[Message, bytes | Tail]:
+def _respond(handler: Handler, scope: Message, body: bytes) -> Answer:
     response = handler(_environ(scope, body))
     cookies = (("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values())
     headers = [

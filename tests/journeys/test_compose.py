@@ -146,9 +146,9 @@ def test_moves_go_on_without_redis_and_wait_without_postgres(stack, part, fault)
             assert play_on(players, game, moves=10)["version"] == 11
             assert http.get(f"{stack.url}/readyz").json()["broker"] == "down"
         else:
-            eventually(lambda: not stack.healthy("web"))
             refusal = players[0].send("GET", f"/games/{game['id']}")
             assert (refusal.json()["code"], refusal.headers["Retry-After"]) == ("unavailable", "2")
+            assert not stack.healthy("web")
             assert http.get(f"{stack.url}/healthz").status_code == 200
     stack.wait_until_ready()
     assert play_on(players, game, moves=1)["version"] in (2, 12)

@@ -13,6 +13,7 @@ from games.notify import outbox
 from games.notify.hints import hint
 from super5_service.sql import DATABASE_DOWN
 
+BATCH = 200
 MAX_THREADS = 256
 MAX_FOR_FAILING = 128  # so that dead endpoints, however many, leave room for live ones
 
@@ -37,8 +38,9 @@ def deliver() -> None:
 
 def drain(lane: UUID) -> None:
     """Attempt what is due in a lane, oldest first, until one fails or none is left."""
-    while oldest := outbox.due().filter(lane=lane).order_by("created_at").values("id").first():
-        if not outbox.attempt(oldest["id"]):
+    # In batches: finding what is due reads the whole backlog, which is too dear for each delivery.
+    while batch := list(outbox.due().filter(lane=lane).order_by("created_at").values("id")[:BATCH]):
+        if not all(outbox.attempt(delivery["id"]) for delivery in batch):
             return
 
 

@@ -27,6 +27,7 @@ IN_PLAY = "SELECT count(*) FROM games_game WHERE status IN ('open', 'active')"
 UNSENT = """SELECT (SELECT count(*) FROM games_notice WHERE to_send)
                  + (SELECT count(*) FROM games_delivery WHERE status = 'pending')"""
 WIND_DOWN_SECONDS = 240
+PROGRESS_SECONDS = 15
 
 
 class Drill:
@@ -45,6 +46,7 @@ class Drill:
     def run(self, faults: int, calm_seconds: float) -> list[Violation]:
         jobs = [self._keep_tables_full, *(self._session(player) for player in self.players)]
         threads = [threading.Thread(target=self._repeat, args=[job], daemon=True) for job in jobs]
+        threads.append(threading.Thread(target=self._show_progress, daemon=True))
         for thread in threads:
             thread.start()
         try:
@@ -72,6 +74,18 @@ class Drill:
             pass
         except Exception as error:
             self.log.surprises.append(f"A client failed: {error!r}")
+
+    def _show_progress(self) -> None:
+        began = time.monotonic()
+        while not self.over.wait(PROGRESS_SECONDS):
+            with suppress(psycopg.OperationalError):
+                [(in_play, unsent)] = self.stack.sql(f"SELECT ({IN_PLAY}), ({UNSENT})")
+                print(
+                    f"{time.monotonic() - began:3.0f} s: {self.faults.total()} faults, "
+                    f"{in_play} games in play, {len(self.log.sent)} moves answered, "
+                    f"{len(self.receiver.received)} webhooks posted, {unsent} waiting",
+                    file=sys.stderr,
+                )
 
     def _session(self, player: Player) -> Callable[[], None]:
         def job() -> None:

@@ -5,18 +5,31 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Delivery, Notice, Webhook
 from games.notify import email, webhooks
 from games.notify.outcome import Outcome, Skip
 from players.models import AccountMail
+from super5_service.sql import rows
 
 BATCH = 500
 LEASE = timedelta(seconds=20)
 # Seconds before each retry: a little over a day in all.
 DELAYS = (2, 5, 15, 60, 300, 900, 1800, 3600, 7200, 14400, 28800, 32400)
+
+# If another sender holds the oldest, this finds nothing: so a lane sends one at a time.
+_LEASE_NEXT = """
+UPDATE games_delivery SET leased_until = %(until)s
+WHERE id = (
+    SELECT id FROM games_delivery
+    WHERE lane = %(lane)s AND status = 'pending' AND next_attempt_at <= %(now)s
+    ORDER BY created_at LIMIT 1
+) AND status = 'pending' AND next_attempt_at <= %(now)s
+  AND (leased_until IS NULL OR leased_until <= %(now)s)
+RETURNING id
+"""
 
 log = logging.getLogger("super5.outbox")
 State = Delivery.State
@@ -65,17 +78,16 @@ def due() -> QuerySet[Delivery]:
     return ready.exclude(lane__in=ready.filter(leased_until__gt=now).values("lane"))
 
 
-def attempt(delivery_id: UUID) -> bool:
-    """Take the lease, send, and only then record it: a crash in between means a repeat.
+def attempt_next(lane: UUID) -> bool:
+    """Lease the lane's oldest due delivery, send it, and only then record it.
 
-    Returns whether the lane may go on.
+    A crash in between means a repeat. Returns whether the lane may go on.
     """
     now = timezone.now()
-    free = Q(leased_until=None) | Q(leased_until__lte=now)
-    mine = Delivery.objects.filter(pk=delivery_id, status=State.PENDING)
-    if not mine.filter(free, next_attempt_at__lte=now).update(leased_until=now + LEASE):
+    if not (leased := rows(_LEASE_NEXT, {"lane": lane, "now": now, "until": now + LEASE})):
         return False
-    delivery = mine.select_related("player", "webhook", "notice__game").get()
+    mine = Delivery.objects.filter(pk=leased[0][0], status=State.PENDING)
+    delivery = mine.select_related("player", "webhook", "notice").get()
     try:
         outcome = (email if delivery.channel == Delivery.EMAIL else webhooks).send(delivery)
     except Skip as skip:
@@ -84,14 +96,16 @@ def attempt(delivery_id: UUID) -> bool:
     except Exception:
         log.exception("A delivery failed.", extra={"fields": {"delivery": delivery.id}})
         outcome = Outcome("The service failed, and has logged why.")
-    with transaction.atomic():
-        status = _record(mine, delivery, outcome)
-        if delivery.webhook_id:
-            _judge_webhook(delivery, outcome, status)
-    return status == State.DELIVERED
+    if delivery.webhook and (outcome.error or delivery.webhook.failing_since):
+        with transaction.atomic():
+            _record(mine, delivery, outcome)
+            _judge_webhook(delivery, outcome)
+    else:
+        _record(mine, delivery, outcome)
+    return not outcome.error
 
 
-def _record(mine: QuerySet[Delivery], delivery: Delivery, outcome: Outcome) -> State:
+def _record(mine: QuerySet[Delivery], delivery: Delivery, outcome: Outcome) -> None:
     now, tries = timezone.now(), len(delivery.attempts)
     status, retry_at = State.DELIVERED, None
     if outcome.error and (outcome.final or tries >= len(DELAYS)):
@@ -106,14 +120,13 @@ def _record(mine: QuerySet[Delivery], delivery: Delivery, outcome: Outcome) -> S
         next_attempt_at=retry_at,
         leased_until=None,
     )
-    return status
 
 
-def _judge_webhook(delivery: Delivery, outcome: Outcome, status: State) -> None:
+def _judge_webhook(delivery: Delivery, outcome: Outcome) -> None:
     """A success switches a webhook on. A day of nothing but failures, or a 410, switches it off."""
     webhook, now = Webhook.objects.filter(pk=delivery.lane), timezone.now()
-    if status == State.DELIVERED:
-        webhook.exclude(failing_since=None).update(failing_since=None, disabled_reason="")
+    if not outcome.error:
+        webhook.update(failing_since=None, disabled_reason="")
         return
     webhook.filter(failing_since=None).update(failing_since=now)
     if outcome.final:

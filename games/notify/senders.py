@@ -13,7 +13,6 @@ from games.notify import outbox
 from games.notify.hints import hint
 from super5_service.sql import DATABASE_DOWN
 
-BATCH = 200
 MAX_THREADS = 256
 MAX_FOR_FAILING = 128  # so that dead endpoints, however many, leave room for live ones
 
@@ -38,10 +37,8 @@ def deliver() -> None:
 
 def drain(lane: UUID) -> None:
     """Attempt what is due in a lane, oldest first, until one fails or none is left."""
-    # In batches: finding what is due reads the whole backlog, which is too dear for each delivery.
-    while batch := list(outbox.due().filter(lane=lane).order_by("created_at").values("id")[:BATCH]):
-        if not all(outbox.attempt(delivery["id"]) for delivery in batch):
-            return
+    while outbox.attempt_next(lane):
+        pass
 
 
 def _work(lane: UUID) -> None:

@@ -47,6 +47,8 @@ def post(address: str, headers: dict[str, str], body: bytes) -> Outcome:
     except (TimeoutError, httpx.TimeoutException):
         return Outcome("The receiver did not answer in time.")
     except (httpx.HTTPError, OSError) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            return Outcome("The receiver's certificate is untrusted, expired or for another name.")
         return Outcome(f"The connection failed ({type(error).__name__}).")
     if 200 <= status < 300:
         return Outcome(status_code=status)

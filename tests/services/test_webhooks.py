@@ -1,17 +1,19 @@
 """Every receiver here is our own, on loopback. Other addresses are judged, never connected to."""
 
 import socket
+import ssl
 import time
 from ipaddress import ip_address, ip_network
 
 import pytest
+import trustme
 from standardwebhooks import Webhook as Verifier
 
 from games.models import Delivery
-from games.notify import guard, webhooks
+from games.notify import guard, outbox, senders, webhooks
 from harness.receiver import Receiver
 from tests.contract import check_shape
-from tests.support import at, bad_field, deliver, ok, refused, start
+from tests.support import at, bad_field, deliver, ok, refused, start, together
 
 # `send` gives its connection back, which a test inside a transaction could not survive.
 pytestmark = pytest.mark.usefixtures("transactional_db")
@@ -64,6 +66,20 @@ def test_feed_items_are_posted_signed_and_in_order(anna, bram, receiver):
     check_shape("FeedItem", posted[0])
     assert "secret" not in anna.all("/me/webhooks")[0]
     refused(bram.get(f"/me/webhooks/{webhook['id']}/deliveries"), 404, "not_found")
+
+
+def test_several_senders_post_a_backlog_once_and_in_order(anna, bram, receiver):
+    webhook = hook(anna, receiver.url)
+    for _ in range(15):
+        start(anna, bram)
+    outbox.address_waiting()
+
+    def send():
+        while Delivery.objects.filter(status="pending").exists():
+            senders.drain(webhook["id"])
+
+    together(send, send, send)
+    assert [got.json for got in receiver.received] == ok(anna.get("/me/feed"))["results"]
 
 
 def test_retries_keep_their_id_for_a_day_and_then_the_webhook_is_off(clock, anna, bram, receiver):
@@ -194,6 +210,30 @@ def test_a_name_is_judged_by_the_address_that_is_connected_to(anna, receiver, na
     names["hook.example"] = ["127.0.0.1", "127.0.0.2"]
     assert "ConnectError" in try_out(anna, webhook)["reason"]
     assert len(receiver.received) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "trusted", "status"),
+    [
+        ("hook.example", True, "delivered"),
+        ("other.example", True, "pending"),
+        ("127.0.0.1", True, "pending"),
+        ("hook.example", False, "pending"),
+    ],
+)
+def test_https_needs_a_trusted_certificate_for_the_urls_name(
+    anna, receiver, names, monkeypatch, name, trusted, status
+):
+    authority, serving = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert(name).configure_cert(serving)
+    receiver.socket = serving.wrap_socket(receiver.socket, server_side=True)
+    names["hook.example"] = ["127.0.0.1"]
+    monkeypatch.setattr(webhooks, "_tls", webhooks._tls.__wrapped__)
+    with (authority if trusted else trustme.CA()).cert_pem.tempfile() as path:
+        monkeypatch.setenv("SSL_CERT_FILE", path)
+        delivery = try_out(anna, hook(anna, f"https://hook.example:{receiver.server_port}"))
+    assert (delivery["status"], len(receiver.received)) == (status, status == "delivered")
+    assert ("certificate" in (delivery["reason"] or "")) == (status == "pending")
 
 
 def test_a_deleted_webhook_gets_nothing_more(anna, bram, receiver):

@@ -21,6 +21,12 @@ def rows(statement: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tupl
         return list(cursors[statement].execute(statement, params, prepare=True).fetchall())
 
 
+def lost_connection(error: Exception) -> bool:
+    """The error itself must tell: by the time it is caught, Django may have connected again."""
+    state = getattr(error.__cause__, "sqlstate", None)
+    return isinstance(error, DATABASE_DOWN) and (not state or state.startswith(("08", "57P")))
+
+
 def drop_dead_connections() -> None:
     """After a database restart, the pool would find them one by one, with pauses in between."""
     database = connections[DEFAULT_DB_ALIAS]

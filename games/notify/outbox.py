@@ -12,7 +12,7 @@ from games.models import Delivery, Notice, Webhook
 from games.notify import email, webhooks
 from games.notify.outcome import Outcome, Skip
 from players.models import AccountMail
-from super5_service.sql import rows
+from super5_service.sql import lost_connection, rows
 
 BATCH = 500
 LEASE = timedelta(seconds=20)
@@ -93,7 +93,9 @@ def attempt_next(lane: UUID) -> bool:
     except Skip as skip:
         mine.update(status=State.SKIPPED, reason=str(skip), next_attempt_at=None, leased_until=None)
         return True
-    except Exception:
+    except Exception as error:
+        if lost_connection(error):  # which is no fault of the receiver's
+            raise
         log.exception("A delivery failed.", extra={"fields": {"delivery": delivery.id}})
         outcome = Outcome("The service failed, and has logged why.")
     if delivery.webhook and (outcome.error or delivery.webhook.failing_since):

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
-from django.db import connection
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -16,7 +15,7 @@ from games.models import Game
 from games.services.writer import Busy, locked
 from games.table import Table
 from super5_service.logs import describe
-from super5_service.sql import DATABASE_DOWN
+from super5_service.sql import lost_connection
 
 BATCH = 1000
 RETRY_AFTER = timedelta(seconds=30)
@@ -52,12 +51,8 @@ def isolated(game_id: UUID) -> Iterator[None]:
     except Busy:
         pass
     except Exception as error:
-        if isinstance(error, DATABASE_DOWN) and not _connected():
+        if lost_connection(error):
             raise
         log.exception("A game failed.", extra={"fields": {"game": game_id}})
         retry_at = timezone.now() + RETRY_AFTER
         Game.objects.filter(pk=game_id).update(retry_at=retry_at, failure=describe(error))
-
-
-def _connected() -> bool:
-    return connection.connection is not None and connection.is_usable()

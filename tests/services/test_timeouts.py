@@ -1,6 +1,7 @@
 from unittest import mock
 
 import pytest
+from django.db import OperationalError, connection
 
 from games.engine.record import verify
 from games.models import Game, Move
@@ -120,6 +121,27 @@ def test_a_game_that_raises_holds_up_no_other_and_is_retried(clock, anna, bram):
     assert Game.objects.get(name="bad").failure == "AssertionError in time_out"
     clock.run(30)
     assert (anna.view(bad)["version"], Game.objects.get(name="bad").failure) == (2, "")
+
+
+def sweep_with(statement, clock):
+    with mock.patch(
+        "games.services.sweep.time_out", lambda table: connection.cursor().execute(statement)
+    ):
+        clock.run(60)
+
+
+def test_a_lost_connection_is_not_held_against_the_game(transactional_db, clock, anna, bram):
+    game = start(anna, bram, clock=MINUTE)
+    with pytest.raises(OperationalError):
+        sweep_with("SELECT pg_terminate_backend(pg_backend_pid())", clock)
+    clock.sweep()
+    assert (anna.view(game)["version"], Game.objects.get().failure) == (2, "")
+
+
+def test_a_statement_that_runs_too_long_is_held_against_the_game(clock, anna, bram):
+    start(anna, bram, clock=MINUTE)
+    sweep_with("SET LOCAL statement_timeout = 50; SELECT pg_sleep(5)", clock)
+    assert Game.objects.get().failure == "OperationalError in execute"
 
 
 @pytest.mark.parametrize(("turn_seconds", "lasts"), [(3599, 1800), (3600, 14 * 86400)])

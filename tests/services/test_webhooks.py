@@ -4,9 +4,11 @@ import socket
 import ssl
 import time
 from ipaddress import ip_address, ip_network
+from unittest import mock
 
 import pytest
 import trustme
+from django.db import OperationalError, connection
 from standardwebhooks import Webhook as Verifier
 
 from games.models import Delivery
@@ -110,6 +112,20 @@ def test_retries_keep_their_id_for_a_day_and_then_the_webhook_is_off(clock, anna
     clock.wait(1)
     assert try_out(anna, webhook)["status"] == "delivered"
     assert anna.all("/me/webhooks")[0]["active"]
+
+
+def test_a_lost_database_is_not_held_against_the_receiver(clock, anna, receiver, caplog):
+    def lose_it(delivery):
+        connection.cursor().execute("SELECT pg_terminate_backend(pg_backend_pid())")
+
+    webhook = hook(anna, receiver.url)
+    with mock.patch.object(webhooks, "send", lose_it), pytest.raises(OperationalError):
+        try_out(anna, webhook)
+    assert "A delivery failed" not in caplog.text
+    connection.close()
+    clock.wait(outbox.LEASE.total_seconds())
+    deliver()
+    assert [tried["status_code"] for tried in deliveries(anna, webhook)[0]["attempts"]] == [204]
 
 
 def test_gone_switches_a_webhook_off_at_once(anna, receiver):

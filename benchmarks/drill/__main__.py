@@ -7,9 +7,11 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from random import Random
+from statistics import median
 
 import psycopg
 import redis
@@ -23,7 +25,8 @@ from harness.stack import Stack
 
 ROLES = ("web1", "web2", "worker1", "worker2", "beat1", "beat2")
 FAULTS = (*ROLES, "redis", "postgres", "wipe redis")
-IN_PLAY = "SELECT count(*) FROM games_game WHERE status IN ('open', 'active')"
+IN_PLAY = "SELECT count(*) FROM games_game WHERE status = 'active'"
+UNENDED = "SELECT count(*) FROM games_game WHERE status IN ('open', 'active')"
 UNSENT = """SELECT (SELECT count(*) FROM games_notice WHERE to_send)
                  + (SELECT count(*) FROM games_delivery WHERE status = 'pending')"""
 WIND_DOWN_SECONDS = 240
@@ -33,24 +36,30 @@ PROGRESS_SECONDS = 15
 class Drill:
     def __init__(self, stack: Stack, receiver: Receiver, games: int, seed: int) -> None:
         self.stack, self.receiver, self.games = stack, receiver, games
-        self.rng, self.log, self.faults = Random(seed), Log(), Counter[str]()
+        self.rng, self.faults = Random(seed), Counter[str]()
+        self.log = Log(turn_seconds=max(6, games // 10))  # so that two cores can keep up
+        self.in_play_at_faults: list[int] = []
         self.over, self.opening = threading.Event(), True
         urls = list(stack.urls.values())
         self.players = [
             Player(urls, self.log, Random(f"{seed} {n}"), self.over)
-            for n in range(max(4, games // 16))
+            for n in range(max(4, games // 8))
         ]
         for player in self.players:
             player.call("POST", "/me/webhooks", {"url": receiver.url})
 
     def run(self, faults: int, calm_seconds: float) -> list[Violation]:
-        jobs = [self._keep_tables_full, *(self._session(player) for player in self.players)]
-        threads = [threading.Thread(target=self._repeat, args=[job], daemon=True) for job in jobs]
+        jobs = [
+            (self._keep_tables_full, 1.0),
+            *((player.read_feed, 1.0) for player in self.players),
+            *((player.take_turns, 0.1) for player in self.players),
+        ]
+        threads = [threading.Thread(target=self._repeat, args=job, daemon=True) for job in jobs]
         threads.append(threading.Thread(target=self._show_progress, daemon=True))
         for thread in threads:
             thread.start()
         try:
-            eventually(lambda: len(self.log.games) >= self.games, 120)
+            eventually(lambda: (self._in_play() or 0) >= self.games, 120)
             time.sleep(calm_seconds)
             self._inflict(faults)
             self._wind_down()
@@ -66,9 +75,9 @@ class Drill:
         finally:
             watchdog.cancel()
 
-    def _repeat(self, job: Callable[[], None]) -> None:
+    def _repeat(self, job: Callable[[], None], pause: float) -> None:
         try:
-            while not self.over.wait(1):
+            while not self.over.wait(pause):
                 job()
         except Over:
             pass
@@ -87,20 +96,18 @@ class Drill:
                     file=sys.stderr,
                 )
 
-    def _session(self, player: Player) -> Callable[[], None]:
-        def job() -> None:
-            player.read_feed()
-            player.take_turns()
-
-        return job
-
     def _keep_tables_full(self) -> None:
+        """With spares, since some tables still wait for guests and others are about to end."""
         rng = self.players[0].rng
+        with suppress(psycopg.OperationalError), ThreadPoolExecutor(8) as hosts:
+            wanted = round(self.games * 1.25) - self.stack.sql(UNENDED)[0][0] if self.opening else 0
+            tables = [rng.sample(self.players, rng.randint(2, 4)) for _ in range(wanted)]
+            list(hosts.map(lambda table: table[0].open_game(table[1:]), tables))
+
+    def _in_play(self) -> int | None:
         with suppress(psycopg.OperationalError):
-            for _ in range(self.games - self.stack.sql(IN_PLAY)[0][0]):
-                if self.opening:
-                    host, *guests = rng.sample(self.players, rng.randint(2, 4))
-                    host.open_game(guests)
+            return int(self.stack.sql(IN_PLAY)[0][0])
+        return None
 
     def _inflict(self, count: int) -> None:
         """Each kind of fault comes up once a round. They overlap, and a few last over 10 s."""
@@ -118,15 +125,24 @@ class Drill:
 
         for fault in plan[:count]:
             revive_until(back_at.get(fault.removeprefix("wipe "), 0))
+            if (in_play := self._in_play()) is not None:
+                self.in_play_at_faults.append(in_play)
+            self._hurry(True)  # so that the fault finds moves on their way
+            time.sleep(self.rng.uniform(0.1, 0.4))
             if fault == "wipe redis":
                 eventually(self._wipe_redis)
             else:
                 self.stack.kill(fault)
                 back_at[fault] = time.monotonic() + self.rng.choice([0, 0.5, 1, 1, 2, 2, 3, 12])
+            self._hurry(False)
             self.faults[fault.rstrip("12")] += 1
             revive_until(time.monotonic() + self.rng.uniform(1.5, 4.5))
         revive_until(max(back_at.values(), default=0))
         self.stack.wait_until_ready()
+
+    def _hurry(self, hurry: bool) -> None:
+        for player in self.players:
+            player.in_a_hurry = hurry
 
     def _wipe_redis(self) -> bool:
         with suppress(redis.RedisError):
@@ -135,10 +151,9 @@ class Drill:
 
     def _wind_down(self) -> None:
         self.opening = False
-        for player in self.players:
-            player.in_a_hurry = True
+        self._hurry(True)
         with suppress(TimeoutError):  # the checks will say what is left
-            quiet = f"SELECT ({IN_PLAY}) + ({UNSENT})"
+            quiet = f"SELECT ({UNENDED}) + ({UNSENT})"
             eventually(lambda: self.stack.sql(quiet) == [(0,)], WIND_DOWN_SECONDS, every=0.5)
         time.sleep(1)  # for the last answers to reach the log
 
@@ -154,10 +169,13 @@ class Drill:
         stored = {str(game) for (game,) in self.stack.sql("SELECT id FROM games_game")}
         by = Counter(move["by"] for record in records.values() for move in record["moves"])
         print(f"Faults: {self.faults.total()} {dict(self.faults)}")
+        if counts := self.in_play_at_faults:
+            print(f"Games in play at a fault: {min(counts)} at least, {median(counts):.0f} median")
         print(f"Games: {len(stored)}. Moves: {by.total()} {dict(by)}")
         items, posts = sum(map(len, self.log.feeds.values())), len(self.receiver.received)
         print(f"Feed items: {items}. Webhook posts: {posts}")
         print(f"Answers by status, 0 for none: {dict(self.log.statuses)}")
+        print(f"Moves whose first answer was lost: {self.log.replayed}")
         print(f"Outages recorded: {self.stack.sql('SELECT count(*) FROM games_outage')[0][0]}")
         return list(violations(self.log, stored, records, self.receiver.received))
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from benchmarks.drill.players import TURN_SECONDS, Log
+from benchmarks.drill.players import Log
 from games.engine.record import BadRecord, verify
 from harness.client import Json
 from harness.receiver import Received
@@ -25,7 +25,7 @@ def violations(
             verify(record)
         except BadRecord as error:
             yield "records", f"{game}: {error}"
-        yield from _timeouts(game, record["moves"])
+        yield from _timeouts(game, record["moves"], timedelta(seconds=log.turn_seconds))
     yield from _feeds(log, records)
     yield from _webhooks(log, posts)
 
@@ -48,14 +48,14 @@ def _moves(log: Log, records: dict[str, Json]) -> Iterator[Violation]:
             yield "moves", f"{game}: move {seen['number']} has changed since it was shown"
 
 
-def _timeouts(game: str, moves: list[Json]) -> Iterator[Violation]:
+def _timeouts(game: str, moves: list[Json], turn: timedelta) -> Iterator[Violation]:
     """Each timeout needs a turn of its own that ran its full length."""
     began = None
     for move in moves:
         at = datetime.fromisoformat(move["at"])
         if move["by"] == "timeout":
             due = move["deadline"] and datetime.fromisoformat(move["deadline"])
-            if not (began and due and began + timedelta(seconds=TURN_SECONDS) <= due <= at):
+            if not (began and due and began + turn <= due <= at):
                 yield "timeouts", f"{game}: move {move['number']} timed out a turn that was not due"
         if any(event["type"] == "turn_started" for event in move["events"]):
             began = at

@@ -12,16 +12,16 @@ import httpx
 
 from harness.client import Client, Json
 
-TURN_SECONDS = 6
-
 
 @dataclass
 class Log:
+    turn_seconds: int
     games: list[str] = field(default_factory=list)
     sent: list[tuple[str, int, int, str]] = field(default_factory=list)  # game, number, seat, card
     seen: list[tuple[str, Json]] = field(default_factory=list)  # game, and a move in an answer
     feeds: dict[str, list[Json]] = field(default_factory=dict)
     statuses: Counter[int] = field(default_factory=Counter)  # 0 for no answer
+    replayed: int = 0  # moves that were stored, though a fault took the first answer
     surprises: list[str] = field(default_factory=list)
 
 
@@ -37,7 +37,7 @@ class Player:
         self.feed = log.feeds.setdefault(self.name, [])
         self.cursor = ""
         self.in_a_hurry = False
-        self._missing: dict[tuple[str, str], bool] = {}
+        self._play_at: dict[str, float] = {}
 
     def call(self, method: str, path: str, body: Any = None, **headers: str) -> tuple[int, Any]:
         while not self.over.is_set():
@@ -62,7 +62,7 @@ class Player:
             "bots": bots,
             "lives": self.rng.choice([1, 2]),
             "hand_size": self.rng.choice([3, 5]),
-            "clock": {"turn_seconds": TURN_SECONDS, "max_misses": 4},
+            "clock": {"turn_seconds": self.log.turn_seconds, "max_misses": 4},
         }
         _, game = self.call("POST", "/games", options, **{"Idempotency-Key": uuid.uuid4().hex})
         self.log.games.append(game["id"])
@@ -74,13 +74,16 @@ class Player:
             for item in page:
                 if item["type"] == "invited":
                     self.call("POST", f"/games/{item['game_id']}/join")
+                elif item["type"] == "your_turn":  # some replies race the clock, and some lose
+                    thought = self.rng.uniform(0, 1.2) * self.log.turn_seconds
+                    self._play_at[item["game_id"]] = time.monotonic() + thought
 
     def take_turns(self) -> None:
-        for game in self.call("GET", "/me/games?my_turn=true&limit=200")[1]["results"]:
-            turn = (game["id"], str(game["turn"] and game["turn"]["started_at"]))
-            misses_it = self._missing.setdefault(turn, self.rng.random() < 0.08)
-            if game["you"]["legal"] and (self.in_a_hurry or not misses_it):
-                self._play(game)
+        for game_id, at in self._play_at.copy().items():
+            if self.in_a_hurry or at <= time.monotonic():
+                del self._play_at[game_id]
+                if (game := self.call("GET", f"/games/{game_id}")[1])["you"]["legal"]:
+                    self._play(game)
 
     def _play(self, game: Json) -> None:
         you, card = game["you"], self.rng.choice(game["you"]["legal"])
@@ -89,6 +92,7 @@ class Player:
             pilot = self.rng.choice([None, None, None, "steady", "expert"])
             move["orders"] = {"prefer": [{"card": c} for c in you["hand"]], "autopilot": pilot}
         status, answer = self.call("POST", f"/games/{game['id']}/moves", move)
+        self.log.replayed += status == 200
         if status in (200, 201):
             self.log.sent.append((game["id"], game["version"] + 1, you["seat"], card))
             self.log.seen += [(game["id"], made) for made in answer["moves"]]

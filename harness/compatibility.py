@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from harness.serve import SUPER5
+from super5_service.cli.roles import SUPER5
 
 Json = dict[str, Any]
 

@@ -2,17 +2,15 @@
 
 import json
 import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import psutil
-import psycopg
 
+from harness.database import run_sql
 from harness.processes import clean_environment, eventually, family, free_port, kill_family
-
-SUPER5 = (sys.executable, "-m", "super5_service")
+from super5_service.cli.roles import SUPER5
 
 
 class Served:
@@ -88,6 +86,4 @@ class Served:
         return str(json.loads((self.data_dir / "running.json").read_text())["DATABASE_URL"])
 
     def sql(self, statement: str, *params: object) -> list[tuple[Any, ...]]:
-        with psycopg.connect(self.database_url, autocommit=True) as connection:
-            cursor = connection.execute(statement, params or None)
-            return cursor.fetchall() if cursor.description else []
+        return run_sql(self.database_url, statement, params)

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import httpx
-import psycopg
 import redis
 
 from harness.client import http
+from harness.database import run_sql
 from harness.processes import clean_environment, eventually, free_port, kill_family
-from harness.serve import SUPER5
+from super5_service.cli.roles import SUPER5
 from super5_service.local.broker import start_broker
 from super5_service.local.children import Supervisor
 from super5_service.local.datadir import DataDir
@@ -118,9 +118,7 @@ class Stack:
         eventually(lambda: all(map(ready, running)), seconds)
 
     def sql(self, statement: str, *params: object) -> list[tuple[Any, ...]]:
-        with psycopg.connect(self.cluster.url(), autocommit=True) as connection:
-            cursor = connection.execute(statement, params or None)
-            return cursor.fetchall() if cursor.description else []
+        return run_sql(self.cluster.url(), statement, params)
 
     def redis(self) -> redis.Redis:
         return redis.Redis.from_url(self.redis_url, socket_timeout=2)

@@ -10,6 +10,7 @@ from games.models import Status
 from games.policy import clock
 from games.policy.bots import LEVELS
 from games.policy.orders import MAX_PREFERENCES, UNTIL, Orders
+from games.services.creation import Options
 from super5_service.api.fields import Line, Strict, Word, whole
 from super5_service.api.pages import LimitQuery, PageQuery
 
@@ -17,10 +18,12 @@ VERSIONS = range(2**31)
 
 
 class ClockOptions(Strict):
-    turn_seconds = whole(clock.TURN_SECONDS, default=86400)
-    max_misses = whole(clock.MAX_MISSES, default=3, help_text="This many in a row is a forfeit.")
-    reserve_seconds = whole(clock.RESERVE_SECONDS, default=0)
-    refill_seconds = whole(clock.RESERVE_SECONDS, default=0)
+    turn_seconds = whole(clock.TURN_SECONDS, default=Options.turn_seconds)
+    max_misses = whole(
+        clock.MAX_MISSES, default=Options.max_misses, help_text="This many in a row is a forfeit."
+    )
+    reserve_seconds = whole(clock.RESERVE_SECONDS, default=Options.reserve_seconds)
+    refill_seconds = whole(clock.RESERVE_SECONDS, default=Options.refill_seconds)
     breaks = serializers.BooleanField(
         required=False,
         help_text="Whether quiet hours and vacation stop the clock. "
@@ -33,11 +36,11 @@ class ClockOptions(Strict):
 
 class NewGame(Strict):
     players = whole(state.PLAYERS)
-    mode = Word(state.MODES, default="standard")
-    lives = whole(state.LIVES, default=5)
-    hand_size = whole(state.HAND_SIZES, default=10)
+    mode = Word(state.MODES, default=Options.mode)
+    lives = whole(state.LIVES, default=Options.lives)
+    hand_size = whole(state.HAND_SIZES, default=Options.hand_size)
     name = Line(required=False, allow_blank=True, max_length=100)
-    visibility = Word(["private", "public"], default="private")
+    visibility = Word(["private", "public"], default=Options.visibility)
     invite = serializers.ListField(child=Line(max_length=30), required=False, max_length=5)
     bots = serializers.ListField(child=Word(LEVELS, growing=True), required=False, max_length=5)
     clock = ClockOptions(required=False)

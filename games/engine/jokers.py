@@ -1,5 +1,7 @@
 """What the blue cards do, apart from setting the total."""
 
+from typing import Literal
+
 from games.engine.deal import draw, redeal
 from games.engine.draft import Draft
 
@@ -43,5 +45,5 @@ def _reverse(table: Draft, seat: int) -> None:
         table.emit("direction_changed", direction=direction_name(table.clockwise))
 
 
-def direction_name(clockwise: bool) -> str:
+def direction_name(clockwise: bool) -> Literal["clockwise", "counterclockwise"]:
     return "clockwise" if clockwise else "counterclockwise"

@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from games.engine import record as engine_record
 from games.engine.cards import legal_cards
+from games.engine.jokers import direction_name
 from games.engine.shuffle import commitment
 from games.engine.view import event_view
 from games.models import Game, Hand, Move, Status
@@ -30,7 +31,7 @@ def view(table: Table, hand: Hand | None) -> shapes.Game:
         "revision": game.revision + (hand.revision if hand else 0),
         "round": game.round if started else None,
         "dealer": game.dealer if started else None,
-        "direction": ("clockwise" if game.clockwise else "counterclockwise") if started else None,
+        "direction": direction_name(game.clockwise) if started else None,
         "total": game.total if started else None,
         "top_discard": game.discards[-1] if game.discards else None,
         "pile_size": len(game.pile) if started else None,

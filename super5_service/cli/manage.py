@@ -16,8 +16,7 @@ _NEED_TABLES = {"createsuperuser", "demo"}  # they may come before the first `su
 def manage(arguments: list[str]) -> int:
     check_environment()
     data = DataDir.chosen()
-    if not os.environ.get("SUPER5_SECRET_KEY"):
-        os.environ["SUPER5_SECRET_KEY"] = data.secret_key()
+    os.environ["SUPER5_SECRET_KEY"] = data.secret_key()
     with ExitStack() as stack:
         needs_database = arguments and arguments[0] not in _NEED_NO_DATABASE
         own_cluster = needs_database and stack.enter_context(database(data))

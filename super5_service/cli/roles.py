@@ -97,8 +97,7 @@ def _prepare() -> None:
     if not os.environ.get("DATABASE_URL"):
         raise StartError("DATABASE_URL is not set. Only `super5 serve` brings its own database.")
     data = DataDir.chosen()
-    if not os.environ.get("SUPER5_SECRET_KEY"):
-        os.environ["SUPER5_SECRET_KEY"] = data.secret_key()
+    os.environ["SUPER5_SECRET_KEY"] = data.secret_key()
     if not os.environ.get("REDIS_URL"):
         data.create()
         (data.path / "broker").mkdir(exist_ok=True)

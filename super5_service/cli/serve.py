@@ -33,7 +33,7 @@ def serve(host: str, port: int, workers: int, data_dir: str | None) -> NoReturn:
             "DATABASE_URL": database_url,
             "REDIS_URL": os.environ.get("REDIS_URL") or start_broker(servers, data.path, sockets),
             "SUPER5_PUBLIC_URL": os.environ.get("SUPER5_PUBLIC_URL") or url,
-            "SUPER5_SECRET_KEY": os.environ.get("SUPER5_SECRET_KEY") or data.secret_key(),
+            "SUPER5_SECRET_KEY": data.secret_key(),
             "SUPER5_DATA_DIR": str(data.path),
         }
         os.environ.update(found)

@@ -64,6 +64,9 @@ class DataDir:
                 self._forget(sockets)
 
     def secret_key(self) -> str:
+        """SUPER5_SECRET_KEY, or else a key that is made once and kept here."""
+        if given := os.environ.get("SUPER5_SECRET_KEY"):
+            return given
         self.create()
         path = self.path / "secret_key"
         if not path.exists():

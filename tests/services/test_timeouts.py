@@ -124,9 +124,10 @@ def test_a_game_that_raises_holds_up_no_other_and_is_retried(clock, anna, bram):
 
 
 def sweep_with(statement, clock):
-    with mock.patch(
-        "games.services.sweep.time_out", lambda table: connection.cursor().execute(statement)
-    ):
+    def time_out(table):
+        connection.cursor().execute(statement)
+
+    with mock.patch("games.services.sweep.time_out", time_out):
         clock.run(60)
 
 

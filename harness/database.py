@@ -1,0 +1,12 @@
+"""One statement on a connection of its own, so that it works across the database's restarts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import psycopg
+
+
+def run_sql(url: str, statement: str, params: Sequence[object]) -> list[tuple[Any, ...]]:
+    with psycopg.connect(url, autocommit=True) as connection:
+        cursor = connection.execute(statement, params or None)
+        return cursor.fetchall() if cursor.description else []

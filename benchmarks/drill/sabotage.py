@@ -1,6 +1,6 @@
-"""Settings that break the service on purpose, to show that the drill's checks can fail."""
+"""Settings that break the service on purpose, to show that each of the drill's checks can fail."""
 
-import random
+from collections import Counter
 from typing import Any
 
 from django.apps import AppConfig
@@ -10,6 +10,14 @@ from super5_service.settings import INSTALLED_APPS
 
 INSTALLED_APPS.append(f"{__name__}.Sabotage")
 
+_done = Counter[str]()
+
+
+def _strikes(fault: str) -> bool:
+    """Each fault strikes a process at its first two chances, so the games still end soon."""
+    _done[fault] += 1
+    return _done[fault] <= 2
+
 
 class Sabotage(AppConfig):
     name = "benchmarks.drill"
@@ -18,18 +26,27 @@ class Sabotage(AppConfig):
         from django.db import transaction
 
         from games import store
-        from games.services import sweep, timeouts, turns
+        from games.notify import webhooks
+        from games.notify.outcome import Outcome
+        from games.services import creation, sweep, timeouts, turns
         from games.table import Table
 
-        save = store.save
+        save, post, create_game = store.save, webhooks.post, creation.create_game
 
         def careless_save(table: Table) -> bool:
-            if random.random() < 0.2:
-                table.new_notices = [told for told in table.new_notices if told.type != "your_turn"]
-            to_send = save(table)
-            if any(move.by == "player" for move in table.new_moves) and random.random() < 0.2:
+            by_hand = [move for move in table.new_moves if move.by == "player"]
+            if by_hand and _strikes("an error"):
+                raise RuntimeError
+            if by_hand and _strikes("a lost move"):
+                to_send = save(table)
                 transaction.set_rollback(True)  # and the player is still told that it went well
-            return to_send
+                return to_send
+            if by_hand and _strikes("a lost event"):
+                by_hand[0].events.pop(0)
+            kept = [told for told in table.new_notices if told.type != "your_turn"]
+            if kept != table.new_notices and _strikes("a lost item"):
+                table.new_notices = kept
+            return save(table)
 
         def time_out_twice(table: Table) -> None:
             timeouts.time_out(table)
@@ -37,9 +54,19 @@ class Sabotage(AppConfig):
             if table.game.deadline:
                 timeouts.time_out(table)
 
+        def pretend_to_post(*request: Any) -> Outcome:
+            return Outcome(status_code=204) if _strikes("a lost post") else post(*request)
+
+        def create_twice(*request: Any) -> Table:
+            if _strikes("a doubled game"):
+                create_game(*request[:-1])  # without its idempotency key
+            return create_game(*request)
+
         patches: list[tuple[Any, str, Any]] = [
             (store, "save", careless_save),
             (sweep, "time_out", time_out_twice),
+            (webhooks, "post", pretend_to_post),
+            (creation, "create_game", create_twice),
         ]
         for module, name, replacement in patches:
             setattr(module, name, replacement)

@@ -22,4 +22,5 @@ def test_one_fault_of_each_kind_breaks_no_promise():
 def test_the_checks_catch_a_service_that_is_broken_on_purpose():
     done = drill("--games=16", "--faults=0", "--sabotage")
     assert done.returncode == 1
-    assert {"moves", "timeouts", "feed"} <= set(re.findall(r"VIOLATED (\w+)", done.stdout)), done
+    promises = {"answers", "games", "moves", "records", "timeouts", "feed", "webhooks"}
+    assert set(re.findall(r"VIOLATED (\w+)", done.stdout)) == promises, done

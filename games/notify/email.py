@@ -3,10 +3,10 @@
 import smtplib
 
 from django.core.mail import EmailMessage
-from django.db import connection
 
 from games import store
 from games.models import Delivery, Notice
+from games.notify import places
 from games.notify.outcome import Outcome, Skip
 from games.present import games as present
 from games.present import messages
@@ -25,9 +25,9 @@ def send(delivery: Delivery) -> Outcome:
     if message is None:
         raise Skip("The address has changed or been confirmed since.")
     message.extra_headers["Message-ID"] = f"<{delivery.id.hex}@{mail.domain()}>"
-    connection.close()  # a mail server that hangs must not hold one of the pool's
     try:
-        message.send()
+        with places.given_up():
+            message.send()
     except smtplib.SMTPRecipientsRefused as error:
         code, _ = next(iter(error.recipients.values()))
         return Outcome(f"The mail server refused the address ({code}).", code, final=code >= 500)

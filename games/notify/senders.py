@@ -7,9 +7,7 @@ import logging
 import threading
 from uuid import UUID
 
-from django.db import connection
-
-from games.notify import outbox
+from games.notify import outbox, places
 from games.notify.hints import hint
 from super5_service.sql import DATABASE_DOWN
 
@@ -37,8 +35,9 @@ def deliver() -> None:
 
 def drain(lane: UUID) -> None:
     """Attempt what is due in a lane, oldest first, until one fails or none is left."""
-    while outbox.attempt_next(lane):
-        pass
+    with places.taken():
+        while outbox.attempt_next(lane):
+            pass
 
 
 def _work(lane: UUID) -> None:
@@ -51,4 +50,3 @@ def _work(lane: UUID) -> None:
     finally:
         with _lock:
             _busy.discard(lane)
-        connection.close()

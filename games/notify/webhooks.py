@@ -5,12 +5,11 @@ import ssl
 from functools import cache
 
 import httpx
-from django.db import connection
 from django.utils import timezone
 from standardwebhooks import Webhook as Signer
 
 from games.models import Delivery
-from games.notify import guard
+from games.notify import guard, places
 from games.notify.outcome import Outcome, Skip
 from games.present import feed, messages
 from super5_service.api.responses import to_json
@@ -34,8 +33,8 @@ def send(delivery: Delivery) -> Outcome:
         "webhook-timestamp": str(int(now.timestamp())),
         "webhook-signature": Signer(webhook.secret).sign(message_id, now, body.decode()),
     }
-    connection.close()  # a receiver that hangs must not hold one of the pool's
-    return post(webhook.url, headers, body)
+    with places.given_up():
+        return post(webhook.url, headers, body)
 
 
 def post(address: str, headers: dict[str, str], body: bytes) -> Outcome:

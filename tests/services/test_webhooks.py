@@ -2,6 +2,8 @@
 
 import socket
 import ssl
+import sys
+import threading
 import time
 from ipaddress import ip_address, ip_network
 from unittest import mock
@@ -13,6 +15,7 @@ from standardwebhooks import Webhook as Verifier
 
 from games.models import Delivery
 from games.notify import guard, outbox, senders, webhooks
+from harness.processes import eventually
 from harness.receiver import Receiver
 from tests.contract import check_shape
 from tests.support import at, bad_field, deliver, ok, refused, start, together
@@ -84,6 +87,40 @@ def test_several_senders_post_a_backlog_once_and_in_order(anna, bram, receiver):
     assert [got.json for got in receiver.received] == ok(anna.get("/me/feed"))["results"]
 
 
+def test_many_senders_wait_together_and_leave_the_pool_room(anna, bram, receiver, monkeypatch):
+    for user in (anna, bram):
+        for _ in range(5):
+            ok(user.post(f"/me/webhooks/{hook(user, receiver.url)['id']}/test"), 202)
+    all_ten, payload, in_use = threading.Barrier(10), webhooks._payload, []
+
+    def answer_once_all_wait(request):
+        all_ten.wait(8)
+        return 204
+
+    def slow_payload(*args):
+        time.sleep(0.1)
+        stats = connection.pool.get_stats()
+        in_use.append(stats["pool_size"] - stats["pool_available"])
+        return payload(*args)
+
+    receiver.answer = answer_once_all_wait
+    monkeypatch.setattr(webhooks, "_payload", slow_payload)
+    senders.deliver()
+    eventually(lambda: not senders._busy)
+    assert Delivery.objects.filter(status="delivered").count() == 10
+    assert max(in_use) <= 5  # this thread has one
+
+
+def test_a_post_looks_for_no_missing_module(anna, receiver, monkeypatch):
+    """Each failed import takes a lock, and under load senders time out in the queue for it."""
+    webhook = hook(anna, receiver.url)
+    try_out(anna, webhook)
+    finder = mock.Mock(**{"find_spec.return_value": None})
+    monkeypatch.setattr(sys, "meta_path", [finder, *sys.meta_path])
+    assert try_out(anna, webhook)["status"] == "delivered"
+    assert [call.args[0] for call in finder.find_spec.call_args_list] == []
+
+
 def test_retries_keep_their_id_for_a_day_and_then_the_webhook_is_off(clock, anna, bram, receiver):
     receiver.answer = lambda request: 500
     webhook = hook(anna, receiver.url)
@@ -122,7 +159,6 @@ def test_a_lost_database_is_not_held_against_the_receiver(clock, anna, receiver,
     with mock.patch.object(webhooks, "send", lose_it), pytest.raises(OperationalError):
         try_out(anna, webhook)
     assert "A delivery failed" not in caplog.text
-    connection.close()
     clock.wait(outbox.LEASE.total_seconds())
     deliver()
     assert [tried["status_code"] for tried in deliveries(anna, webhook)[0]["attempts"]] == [204]

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from harness.inprocess import django_on, scratch_folder
 from harness.load import burst
-from harness.measure import cpu_seconds, percentile
-from harness.processes import family
+from harness.measure import percentile
 from harness.stack import Stack
 
 CONNECTIONS = 16
@@ -60,8 +59,7 @@ class Bench:
 
     def cpu(self) -> float:
         """Of the whole service, with PostgreSQL and Redis, but not of the load generator."""
-        parts = (*self.stack.running, *self.stack.servers)
-        return cpu_seconds(process for part in parts for process in family(self.stack.pid(part)))
+        return self.stack.cpu_seconds(*self.stack.running, *self.stack.servers)
 
     def http(self, name: str, sources: Sequence[Iterator[bytes]], status: int) -> None:
         before = self.cpu()

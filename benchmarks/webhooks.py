@@ -5,8 +5,7 @@ import time
 from statistics import median
 
 from harness.inprocess import django_on, scratch_folder
-from harness.measure import cpu_seconds
-from harness.processes import eventually, family
+from harness.processes import eventually
 from harness.receiver import Receiver
 from harness.stack import Stack
 
@@ -27,18 +26,15 @@ def fill(games: int, webhooks: int, url: str) -> None:
 
 def clear_backlog(stack: Stack, receiver: Receiver) -> tuple[int, float, float]:
     """Posts every feed item anew. Returns how many, in how many seconds, and how many of CPU."""
-
-    def cpu() -> float:
-        return cpu_seconds([*family(stack.pid("worker")), *family(stack.pid("postgres"))])
-
+    parts = ("worker", "postgres")
     receiver.received.clear()
-    began, before = time.perf_counter(), cpu()
+    began, before = time.perf_counter(), stack.cpu_seconds(*parts)
     owed = stack.sql(
         """UPDATE games_notice SET to_send = true
            WHERE player_id IN (SELECT player_id FROM games_webhook) RETURNING id"""
     )
     eventually(lambda: len(receiver.received) >= len(owed), 600)
-    seconds, used = time.perf_counter() - began, cpu() - before
+    seconds, used = time.perf_counter() - began, stack.cpu_seconds(*parts) - before
     eventually(lambda: not stack.sql("SELECT 1 FROM games_delivery WHERE status = 'pending'"))
     if len(receiver.received) > len(owed):
         print(f"{len(receiver.received) - len(owed)} posts were repeats.")

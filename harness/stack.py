@@ -10,7 +10,8 @@ import redis
 
 from harness.client import http
 from harness.database import run_sql
-from harness.processes import clean_environment, eventually, free_port, kill_family
+from harness.measure import cpu_seconds
+from harness.processes import clean_environment, eventually, family, free_port, kill_family
 from super5_service.cli.roles import SUPER5
 from super5_service.local.broker import start_broker
 from super5_service.local.children import Supervisor
@@ -96,6 +97,9 @@ class Stack:
 
     def pid(self, part: str) -> int:
         return (self.servers[part].process if part in self.servers else self.running[part]).pid
+
+    def cpu_seconds(self, *parts: str) -> float:
+        return cpu_seconds(process for part in parts for process in family(self.pid(part)))
 
     def kill(self, *parts: str) -> None:
         for part in parts:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -50,12 +51,12 @@ class Drill:
 
     def run(self, faults: int, calm_seconds: float) -> list[Violation]:
         jobs = [
+            (partial(self._show_progress, time.monotonic()), PROGRESS_SECONDS),
             (self._keep_tables_full, 1.0),
             *((player.read_feed, 1.0) for player in self.players),
             *((player.take_turns, 0.1) for player in self.players),
         ]
         threads = [threading.Thread(target=self._repeat, args=job, daemon=True) for job in jobs]
-        threads.append(threading.Thread(target=self._show_progress, daemon=True))
         for thread in threads:
             thread.start()
         try:
@@ -84,17 +85,15 @@ class Drill:
         except Exception as error:
             self.log.surprises.append(f"A client failed: {error!r}")
 
-    def _show_progress(self) -> None:
-        began = time.monotonic()
-        while not self.over.wait(PROGRESS_SECONDS):
-            with suppress(psycopg.OperationalError):
-                [(in_play, unsent)] = self.stack.sql(f"SELECT ({IN_PLAY}), ({UNSENT})")
-                print(
-                    f"{time.monotonic() - began:3.0f} s: {self.faults.total()} faults, "
-                    f"{in_play} games in play, {len(self.log.sent)} moves answered, "
-                    f"{len(self.receiver.received)} webhooks posted, {unsent} waiting",
-                    file=sys.stderr,
-                )
+    def _show_progress(self, began: float) -> None:
+        with suppress(psycopg.OperationalError):
+            [(in_play, unsent)] = self.stack.sql(f"SELECT ({IN_PLAY}), ({UNSENT})")
+            print(
+                f"{time.monotonic() - began:3.0f} s: {self.faults.total()} faults, "
+                f"{in_play} games in play, {len(self.log.sent)} moves answered, "
+                f"{len(self.receiver.received)} webhooks posted, {unsent} waiting",
+                file=sys.stderr,
+            )
 
     def _keep_tables_full(self) -> None:
         """With spares, since some tables still wait for guests and others are about to end."""

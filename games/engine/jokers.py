@@ -5,6 +5,8 @@ from typing import Literal
 from games.engine.deal import draw, redeal
 from games.engine.draft import Draft
 
+Direction = Literal["clockwise", "counterclockwise"]
+
 _DRAWS = {"draw1": 1, "draw2": 2}
 
 
@@ -45,5 +47,5 @@ def _reverse(table: Draft, seat: int) -> None:
         table.emit("direction_changed", direction=direction_name(table.clockwise))
 
 
-def direction_name(clockwise: bool) -> Literal["clockwise", "counterclockwise"]:
+def direction_name(clockwise: bool) -> Direction:
     return "clockwise" if clockwise else "counterclockwise"

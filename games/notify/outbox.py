@@ -19,7 +19,7 @@ LEASE = timedelta(seconds=20)
 # Seconds before each retry: a little over a day in all.
 DELAYS = (2, 5, 15, 60, 300, 900, 1800, 3600, 7200, 14400, 28800, 32400)
 
-# If another sender holds the oldest, this finds nothing: so a lane sends one at a time.
+# If another sender holds the oldest, this finds nothing, and does not skip to the next.
 _LEASE_NEXT = """
 UPDATE games_delivery SET leased_until = %(until)s
 WHERE id = (

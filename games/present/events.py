@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from typing_extensions import TypeAliasType
 
 from games.engine.cards import NAMES
+from games.engine.jokers import Direction
 from games.engine.view import PUBLIC_FIELDS
 from super5_service.api.shapes import Growing, NoneOf, Shape
 
 Card = Annotated[str, Growing(NAMES)]
-Direction = Literal["clockwise", "counterclockwise"]
 
 
 class RoundStarted(Shape):

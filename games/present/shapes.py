@@ -1,9 +1,10 @@
 """The shapes of a view, a move and a record. The OpenAPI document is made from these."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 from uuid import UUID
 
+from games.engine.jokers import Direction
 from games.engine.state import MODES
 from games.models import Status
 from games.models.move import ACTORS, KINDS
@@ -104,7 +105,7 @@ class Game(Shape):
     """Rises whenever this reader's view changes, and only then."""
     round: int | None
     dealer: int | None
-    direction: Literal["clockwise", "counterclockwise"] | None
+    direction: Direction | None
     total: int | None
     top_discard: Card | None
     pile_size: int | None

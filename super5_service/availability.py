@@ -8,6 +8,9 @@ import time
 
 SILENT_SECONDS = 5  # a server that is frozen or cut off gives no error
 
+# Marks a request whose first run may still finish. It is refused even if the database is back.
+GIVEN_UP = "super5.given_up"
+
 _up_until = math.inf  # in a process with no heartbeat, every request finds out for itself
 
 

@@ -17,9 +17,7 @@ from django.conf import settings
 from django.db import connection
 from django.http import HttpResponse
 
-from super5_service.api.responses import problem_response
-from super5_service.availability import database_is_down
-from super5_service.problems import unavailable
+from super5_service.availability import GIVEN_UP, database_is_down
 
 T = TypeVar("T")
 Message = dict[str, Any]
@@ -83,7 +81,10 @@ async def in_thread(function: Callable[..., T], *arguments: Any) -> T:
 
 
 async def _answer(handler: Handler, scope: Message, body: bytes) -> Answer:
-    """A thread that is stuck on a frozen database cannot be freed, but its client can."""
+    """A thread that is stuck on a frozen database cannot be freed, but its client can.
+
+    The request then gets the answer that a new one would: only some pages need the database.
+    """
     pool = _spare_threads if database_is_down() else threads
     work = pool.submit(_respond, handler, scope, body)
     pending = asyncio.wrap_future(work)
@@ -92,14 +93,13 @@ async def _answer(handler: Handler, scope: Message, body: bytes) -> Answer:
         if pool is threads and not pending.done() and database_is_down():
             pending.cancel()
             work.add_done_callback(_discard)
-            return _respond(_refuse, scope, b"")
+            again = _spare_threads.submit(_respond, _given_up(handler), scope, body)
+            return await asyncio.wrap_future(again)
     return pending.result()
 
 
-def _refuse(environ: Message) -> HttpResponse:
-    response = problem_response(unavailable())
-    response["Access-Control-Allow-Origin"] = "*"
-    return response
+def _given_up(handler: Handler) -> Handler:
+    return lambda environ: handler(environ | {GIVEN_UP: True})
 
 
 def _discard(work: "Future[Answer]") -> None:

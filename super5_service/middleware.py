@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponseBase
 from prometheus_client import Histogram
 
 from super5_service.api.responses import problem_response
-from super5_service.availability import database_is_down
+from super5_service.availability import GIVEN_UP, database_is_down
 from super5_service.logs import request_id
 from super5_service.problems import unavailable
 
@@ -62,7 +62,8 @@ def api_paths(get_response: Handler) -> Handler:
 
 def needs_database(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if database_is_down() and request.path_info.startswith(("/api/", "/admin/", "/email/")):
+        down = database_is_down() or GIVEN_UP in request.META
+        if down and request.path_info.startswith(("/api/", "/admin/", "/email/")):
             return problem_response(unavailable())
         return get_response(request)
 

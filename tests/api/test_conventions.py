@@ -4,6 +4,7 @@ from unittest import mock
 import pytest
 from django.db import OperationalError
 
+from super5_service.availability import GIVEN_UP
 from tests.support import User, at, bad_field, ok, refused, start
 
 
@@ -98,6 +99,11 @@ def test_a_failure_is_a_problem_that_gives_nothing_away(nobody, error, status, c
         response = nobody.get("/games")
     assert "secret" not in json.dumps(refused(response, status, code))
     assert response.has_header("Retry-After") == (status == 503)
+
+
+def test_a_request_that_was_given_up_does_not_act_again_when_the_database_is_back(anna):
+    refused(anna.send("POST", "/games", {"players": 2}, **{GIVEN_UP: True}), 503, "unavailable")
+    assert anna.all("/me/games") == []
 
 
 def test_a_bad_token_is_refused_even_on_a_public_route(db):

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -130,6 +131,14 @@ def test_a_rate_limit_holds_across_replicas_for_the_client_behind_the_proxy(stac
     assert guess(0, "198.51.100.250") == 401
 
 
+def caught_by_the_fault(player, game):
+    """Asks before the server can know of a frozen database, so that its threads are all stuck."""
+    headers = player.headers | {"Origin": "https://client.example", "X-Forwarded-Proto": "https"}
+    paths = ["/readyz", *[f"/api/v1/games/{game['id']}"] * 24, "/healthz", "/", "/docs"]
+    with ThreadPoolExecutor(len(paths)) as pool:
+        return list(pool.map(lambda path: http.get(player.url + path, headers=headers), paths))
+
+
 @pytest.mark.parametrize("part", ["redis", "postgres"])
 @pytest.mark.parametrize("fault", ["frozen", "killed"])
 def test_moves_go_on_without_redis_and_wait_without_postgres(stack, part, fault):
@@ -146,8 +155,21 @@ def test_moves_go_on_without_redis_and_wait_without_postgres(stack, part, fault)
             assert play_on(players, game, moves=10)["version"] == 11
             assert http.get(f"{stack.url}/readyz").json()["broker"] == "down"
         else:
-            refusal = players[0].send("GET", f"/games/{game['id']}")
-            assert (refusal.json()["code"], refusal.headers["Retry-After"]) == ("unavailable", "2")
+            ready, *refusals, alive, client, docs = caught_by_the_fault(players[0], game)
+            assert [page.status_code for page in (ready, alive, client, docs)] == [
+                503,
+                200,
+                200,
+                200,
+            ]
+            assert (ready.json()["database"], ready.json()["sweep_age_seconds"]) == ("down", None)
+            for refusal in (*refusals, players[0].send("GET", f"/games/{game['id']}")):
+                assert (refusal.json()["code"], refusal.headers["Retry-After"]) == (
+                    "unavailable",
+                    "2",
+                )
+                assert "X-Request-ID" in refusal.headers
+            assert {refusal.headers["Access-Control-Allow-Origin"] for refusal in refusals} == {"*"}
             assert not stack.healthy("web")
             assert http.get(f"{stack.url}/healthz").status_code == 200
     stack.wait_until_ready()

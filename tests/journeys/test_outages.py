@@ -22,6 +22,12 @@ def stack(tmp_path_factory):
         yield stack
 
 
+@pytest.fixture(autouse=True)
+def no_outage_is_left_over(stack):
+    beating = "SELECT role FROM games_heartbeat WHERE at > now() - interval '2 s'"
+    eventually(lambda: len(stack.sql(beating)) == 3, 60)
+
+
 def first_timeout(stack, game):
     rows = "SELECT at, deadline FROM games_move WHERE game_id = %s AND number = 2"
     return eventually(lambda: stack.sql(rows, game["id"]), 60)[0]

@@ -40,10 +40,10 @@ class Drill:
         self.rng, self.faults = Random(seed), Counter[str]()
         self.log = Log(turn_seconds=max(6, games // 10))  # so that two cores can keep up
         self.in_play_at_faults: list[int] = []
-        self.over, self.opening = threading.Event(), True
+        self.over, self.hurry, self.opening = threading.Event(), threading.Event(), True
         urls = list(stack.urls.values())
         self.players = [
-            Player(urls, self.log, Random(f"{seed} {n}"), self.over)
+            Player(urls, self.log, Random(f"{seed} {n}"), self.over, self.hurry)
             for n in range(max(4, games // 8))
         ]
         for player in self.players:
@@ -97,9 +97,11 @@ class Drill:
 
     def _keep_tables_full(self) -> None:
         """With spares, since some tables still wait for guests and others are about to end."""
+        if not self.opening:
+            return
         rng = self.players[0].rng
         with suppress(psycopg.OperationalError), ThreadPoolExecutor(8) as hosts:
-            wanted = round(self.games * 1.25) - self.stack.sql(UNENDED)[0][0] if self.opening else 0
+            wanted = round(self.games * 1.25) - self.stack.sql(UNENDED)[0][0]
             tables = [rng.sample(self.players, rng.randint(2, 4)) for _ in range(wanted)]
             list(hosts.map(lambda table: table[0].open_game(table[1:]), tables))
 
@@ -126,22 +128,18 @@ class Drill:
             revive_until(back_at.get(fault.removeprefix("wipe "), 0))
             if (in_play := self._in_play()) is not None:
                 self.in_play_at_faults.append(in_play)
-            self._hurry(True)  # so that the fault finds moves on their way
+            self.hurry.set()  # so that the fault finds moves on their way
             time.sleep(self.rng.uniform(0.1, 0.4))
             if fault == "wipe redis":
                 eventually(self._wipe_redis)
             else:
                 self.stack.kill(fault)
                 back_at[fault] = time.monotonic() + self.rng.choice([0, 0.5, 1, 1, 2, 2, 3, 12])
-            self._hurry(False)
+            self.hurry.clear()
             self.faults[fault.rstrip("12")] += 1
             revive_until(time.monotonic() + self.rng.uniform(1.5, 4.5))
         revive_until(max(back_at.values(), default=0))
         self.stack.wait_until_ready()
-
-    def _hurry(self, hurry: bool) -> None:
-        for player in self.players:
-            player.in_a_hurry = hurry
 
     def _wipe_redis(self) -> bool:
         with suppress(redis.RedisError):
@@ -150,7 +148,7 @@ class Drill:
 
     def _wind_down(self) -> None:
         self.opening = False
-        self._hurry(True)
+        self.hurry.set()
         with suppress(TimeoutError):  # the checks will say what is left
             quiet = f"SELECT ({UNENDED}) + ({UNSENT})"
             eventually(lambda: self.stack.sql(quiet) == [(0,)], WIND_DOWN_SECONDS, every=0.5)

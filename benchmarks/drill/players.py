@@ -30,13 +30,15 @@ class Over(Exception):
 
 
 class Player:
-    def __init__(self, urls: list[str], log: Log, rng: Random, over: threading.Event) -> None:
+    def __init__(
+        self, urls: list[str], log: Log, rng: Random, over: threading.Event, hurry: threading.Event
+    ) -> None:
         client = Client(urls[0])
         self.name, self.urls, self.log, self.rng, self.over = client.name, urls, log, rng, over
         self.http = httpx.Client(headers=client.headers, timeout=10, trust_env=False)
         self.feed = log.feeds.setdefault(self.name, [])
         self.cursor = ""
-        self.in_a_hurry = False
+        self.hurry = hurry  # while it is set, nobody stops to think
         self._play_at: dict[str, float] = {}
 
     def call(self, method: str, path: str, body: Any = None, **headers: str) -> tuple[int, Any]:
@@ -80,7 +82,7 @@ class Player:
 
     def take_turns(self) -> None:
         for game_id, at in self._play_at.copy().items():
-            if self.in_a_hurry or at <= time.monotonic():
+            if self.hurry.is_set() or at <= time.monotonic():
                 del self._play_at[game_id]
                 if (game := self.call("GET", f"/games/{game_id}")[1])["you"]["legal"]:
                     self._play(game)

@@ -20,19 +20,19 @@ def deliver() -> None:
     senders.deliver()
 
 
-def _register(work: Callable[[], None]) -> None:
-    @app.task(name=work.__name__)
+def _register(name: str, work: Callable[[], None]) -> None:
+    @app.task(name=name)
     def task() -> None:
         try:
             work()
         except DATABASE_DOWN as error:
-            log.warning(
-                "%s: the database did not answer (%s).", work.__name__, type(error).__name__
-            )
+            log.warning("%s: the database did not answer (%s).", name, type(error).__name__)
             drop_dead_connections()
         except Exception:  # Celery's own report would quote the message, which may hold a row
-            log.exception("%s failed.", work.__name__)
+            log.exception("%s failed.", name)
 
 
-for _work in (sweep, play_automatic, deliver, tidy):
-    _register(_work)
+_register("sweep", sweep)
+_register("play_automatic", play_automatic)
+_register("deliver", deliver)
+_register("tidy", tidy)

@@ -12,7 +12,7 @@ from super5_service.problems import KINDS
 
 @extend_schema(exclude=True)
 class Schema(ApiView):
-    @endpoint("getSchema", public=True, returns={200: None})
+    @endpoint("getSchema", tag="docs", public=True, returns={200: None})
     def get(self, request: Request) -> HttpResponse:
         from super5_service.openapi.document import openapi_document  # pydantic is 10 MB a process
 

@@ -19,6 +19,7 @@ from super5_service.problems import Problem
 class Me(accounts.Me):
     @endpoint(
         "deleteAccount",
+        tag="accounts",
         scope="account",
         body=bodies.PasswordCheck,
         returns={204: None},
@@ -35,7 +36,13 @@ class Me(accounts.Me):
 
 
 class MyExport(ApiView):
-    @endpoint("exportAccount", scope="account", budget="export", returns={200: players.Export})
+    @endpoint(
+        "exportAccount",
+        tag="accounts",
+        scope="account",
+        budget="export",
+        returns={200: players.Export},
+    )
     def get(self, request: Request) -> HttpResponse:
         """Download all your data, and nothing that is still hidden from you."""
         player = account(self.caller.id)
@@ -45,7 +52,7 @@ class MyExport(ApiView):
 
 
 class OnePlayer(ApiView):
-    @endpoint("getPlayer", public=True, returns={200: players.Profile})
+    @endpoint("getPlayer", tag="accounts", public=True, returns={200: players.Profile})
     def get(self, request: Request, username: str) -> HttpResponse:
         """Read a player's public profile."""
         player = Player.objects.named(username).first()

@@ -39,7 +39,13 @@ class FeedQuery(FeedStreamQuery, LimitQuery):
 
 
 class MyFeed(ApiView):
-    @endpoint("readFeed", query=FeedQuery, returns={200: feed.FeedPage}, errors=["cursor_expired"])
+    @endpoint(
+        "readFeed",
+        tag="feed",
+        query=FeedQuery,
+        returns={200: feed.FeedPage},
+        errors=["cursor_expired"],
+    )
     def get(self, request: Request) -> HttpResponse:
         """Read, or wait for, all that concerns you.
 
@@ -57,6 +63,7 @@ class MyFeed(ApiView):
 class MyFeedStream(ApiView):
     @endpoint(
         "streamFeed",
+        tag="feed",
         query=FeedStreamQuery,
         headers=_RESUME,
         returns={200: EventStream(feed.FeedItem)},
@@ -79,6 +86,7 @@ class MyFeedStream(ApiView):
 class GameStream(OneGameView):
     @endpoint(
         "streamMoves",
+        tag="feed",
         public=True,
         query=bodies.MoveStreamQuery,
         headers=_RESUME,

@@ -33,13 +33,20 @@ class GameList(GameView):
 
 
 class Games(GameList):
-    @endpoint("listGames", public=True, query=bodies.GamesQuery, returns={200: shapes.GamePage})
+    @endpoint(
+        "listGames",
+        tag="games",
+        public=True,
+        query=bodies.GamesQuery,
+        returns={200: shapes.GamePage},
+    )
     def get(self, request: Request) -> HttpResponse:
         """List public games, newest first."""
         return self.page(selectors.public_games(self.query.get("status")))
 
     @endpoint(
         "createGame",
+        tag="games",
         scope="play",
         body=bodies.NewGame,
         headers={"Idempotency-Key": "The same key and body give the same game for 24 hours."},
@@ -64,7 +71,7 @@ class Games(GameList):
 
 
 class MyGames(GameList):
-    @endpoint("listMyGames", query=bodies.MyGamesQuery, returns={200: shapes.GamePage})
+    @endpoint("listMyGames", tag="games", query=bodies.MyGamesQuery, returns={200: shapes.GamePage})
     def get(self, request: Request) -> HttpResponse:
         """List your games, newest first."""
         if self.query["my_turn"]:
@@ -74,7 +81,7 @@ class MyGames(GameList):
 
 
 class MyInvitations(GameList):
-    @endpoint("listInvitations", query=PageQuery, returns={200: shapes.GamePage})
+    @endpoint("listInvitations", tag="games", query=PageQuery, returns={200: shapes.GamePage})
     def get(self, request: Request) -> HttpResponse:
         """List the open games that hold a seat for you."""
         return self.page(selectors.invitations_of(self.caller.id))
@@ -83,6 +90,7 @@ class MyInvitations(GameList):
 class OneGame(OneGameView):
     @endpoint(
         "getGame",
+        tag="games",
         public=True,
         query=bodies.ViewQuery,
         headers={"If-None-Match": "The `ETag` of the view that you have."},
@@ -109,7 +117,13 @@ class OneGame(OneGameView):
 
 
 class Record(OneGameView):
-    @endpoint("getRecord", public=True, returns={200: shapes.Record}, errors=["game_not_over"])
+    @endpoint(
+        "getRecord",
+        tag="games",
+        public=True,
+        returns={200: shapes.Record},
+        errors=["game_not_over"],
+    )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Read the whole record of a game that is over, with its seed and every hand."""
         table = selectors.visible_table(id, self.reader_id)

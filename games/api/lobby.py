@@ -18,6 +18,7 @@ class Join(OneGameView):
 
     @endpoint(
         "joinGame",
+        tag="lobby",
         scope="play",
         body=bodies.JoinRequest,
         returns={200: shapes.Game},
@@ -29,7 +30,7 @@ class Join(OneGameView):
 
 
 class Leave(OneGameView):
-    @endpoint("leaveGame", scope="play", returns={204: None}, errors=["game_not_open"])
+    @endpoint("leaveGame", tag="lobby", scope="play", returns={204: None}, errors=["game_not_open"])
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Leave an open game, or decline an invitation.
 
@@ -42,6 +43,7 @@ class Leave(OneGameView):
 class Start(OneGameView):
     @endpoint(
         "startGame",
+        tag="lobby",
         scope="play",
         returns={200: shapes.Game},
         errors=["not_creator", "game_not_open", "too_few_players"],
@@ -54,6 +56,7 @@ class Start(OneGameView):
 class Rematch(OneGameView):
     @endpoint(
         "rematch",
+        tag="lobby",
         scope="play",
         returns={201: shapes.Game, 200: shapes.Game},
         errors=["not_seated", "game_not_over", "game_not_open", "game_full", "quota_exceeded"],

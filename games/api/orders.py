@@ -18,7 +18,7 @@ from super5_service.api.responses import json_response, no_content
 
 
 class Orders(OneGameView):
-    @endpoint("getOrders", returns={200: shapes.Orders}, errors=["not_seated"])
+    @endpoint("getOrders", tag="orders", returns={200: shapes.Orders}, errors=["not_seated"])
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """Read your standing orders.
 
@@ -29,6 +29,7 @@ class Orders(OneGameView):
 
     @endpoint(
         "setOrders",
+        tag="orders",
         scope="play",
         budget="move",
         body=bodies.OrdersRequest,
@@ -45,7 +46,12 @@ class Orders(OneGameView):
         return json_response(present.result(table, table.new_moves, self.own_hand(table)))
 
     @endpoint(
-        "clearOrders", scope="play", budget="move", returns={204: None}, errors=["not_seated"]
+        "clearOrders",
+        tag="orders",
+        scope="play",
+        budget="move",
+        returns={204: None},
+        errors=["not_seated"],
     )
     def delete(self, request: Request, id: UUID) -> HttpResponse:
         """Clear your standing orders."""

@@ -19,6 +19,7 @@ from super5_service.api.responses import json_response
 class Moves(OneGameView):
     @endpoint(
         "playCard",
+        tag="play",
         scope="play",
         budget="move",
         body=bodies.MoveRequest,
@@ -38,7 +39,13 @@ class Moves(OneGameView):
         answer = present.result(table, moves, self.own_hand(table))
         return json_response(answer, 201 if table.new_moves else 200)
 
-    @endpoint("listMoves", public=True, query=bodies.MovesQuery, returns={200: shapes.MovePage})
+    @endpoint(
+        "listMoves",
+        tag="play",
+        public=True,
+        query=bodies.MovesQuery,
+        returns={200: shapes.MovePage},
+    )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """List a game's moves, oldest first."""
         table = selectors.visible_table(id, self.reader_id)
@@ -53,6 +60,7 @@ class Moves(OneGameView):
 class Resign(OneGameView):
     @endpoint(
         "resign",
+        tag="play",
         scope="play",
         returns={200: shapes.Game},
         errors=["not_seated", "game_not_active"],

@@ -8,7 +8,7 @@ from super5_service.api.responses import json_response
 
 
 class Rules(ApiView):
-    @endpoint("getRules", public=True, returns={200: rules.Rulebook})
+    @endpoint("getRules", tag="rules", public=True, returns={200: rules.Rulebook})
     def get(self, request: Request) -> HttpResponse:
         """Read the cards, in English and Dutch, and the ranges of a game's options."""
         return json_response(rules.rulebook(defaults=Options))

@@ -26,13 +26,14 @@ class Vacation(Shape):
 
 
 class MyVacation(ApiView):
-    @endpoint("getVacation", returns={200: Vacation})
+    @endpoint("getVacation", tag="vacation", returns={200: Vacation})
     def get(self, request: Request) -> HttpResponse:
         """Read your vacation and what is left of the allowance."""
         return _show(ledger_of(account(self.caller.id)))
 
     @endpoint(
         "startVacation",
+        tag="vacation",
         scope="account",
         body=VacationRequest,
         returns={200: Vacation},
@@ -45,7 +46,7 @@ class MyVacation(ApiView):
         """
         return _show(set_vacation(self.caller.id, self.body["until"]))
 
-    @endpoint("endVacation", scope="account", returns={204: None})
+    @endpoint("endVacation", tag="vacation", scope="account", returns={204: None})
     def delete(self, request: Request) -> HttpResponse:
         """Come back, and keep the days that you did not use."""
         set_vacation(self.caller.id, None)

@@ -20,6 +20,7 @@ class WebhookRequest(Strict):
 class Webhooks(ApiView):
     @endpoint(
         "createWebhook",
+        tag="webhooks",
         scope="play",
         body=WebhookRequest,
         returns={201: present.CreatedWebhook},
@@ -31,7 +32,13 @@ class Webhooks(ApiView):
         shown = present.CreatedWebhook(**present.webhook(webhook), secret=webhook.secret)
         return json_response(shown, 201)
 
-    @endpoint("listWebhooks", scope="play", query=PageQuery, returns={200: present.WebhookPage})
+    @endpoint(
+        "listWebhooks",
+        tag="webhooks",
+        scope="play",
+        query=PageQuery,
+        returns={200: present.WebhookPage},
+    )
     def get(self, request: Request) -> HttpResponse:
         """List your webhooks."""
         found, more = paginate(request, self.query, Webhook.objects.filter(player=self.caller.id))
@@ -41,7 +48,7 @@ class Webhooks(ApiView):
 
 
 class OneWebhook(ApiView):
-    @endpoint("deleteWebhook", scope="play", returns={204: None})
+    @endpoint("deleteWebhook", tag="webhooks", scope="play", returns={204: None})
     def delete(self, request: Request, id: UUID) -> HttpResponse:
         """Delete a webhook."""
         webhooks.own_webhook(self.caller.id, id).delete()
@@ -49,7 +56,13 @@ class OneWebhook(ApiView):
 
 
 class Deliveries(ApiView):
-    @endpoint("listDeliveries", scope="play", query=PageQuery, returns={200: present.DeliveryPage})
+    @endpoint(
+        "listDeliveries",
+        tag="webhooks",
+        scope="play",
+        query=PageQuery,
+        returns={200: present.DeliveryPage},
+    )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """List a webhook's deliveries, newest first, with each attempt's outcome."""
         deliveries = webhooks.own_webhook(self.caller.id, id).deliveries.select_related("notice")
@@ -59,7 +72,13 @@ class Deliveries(ApiView):
 
 
 class WebhookTest(ApiView):
-    @endpoint("testWebhook", scope="play", budget="webhook_test", returns={202: present.Delivery})
+    @endpoint(
+        "testWebhook",
+        tag="webhooks",
+        scope="play",
+        budget="webhook_test",
+        returns={202: present.Delivery},
+    )
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Have an item of type `test` posted to a webhook.
 

@@ -12,6 +12,7 @@ from super5_service.api.responses import json_response
 class Players(ApiView):
     @endpoint(
         "register",
+        tag="accounts",
         public=True,
         body=bodies.Registration,
         returns={201: present.Registered},
@@ -27,14 +28,18 @@ class Players(ApiView):
 class Me(ApiView):
     """`games` routes this, having added the deletion, which needs games."""
 
-    @endpoint("getAccount", returns={200: present.Account})
+    @endpoint("getAccount", tag="accounts", returns={200: present.Account})
     def get(self, request: Request) -> HttpResponse:
         """Read your account."""
         player = services.account(self.caller.id)
         return json_response(present.account(player, with_email=self.caller.may("account")))
 
     @endpoint(
-        "updateAccount", scope="account", body=bodies.AccountChange, returns={200: present.Account}
+        "updateAccount",
+        tag="accounts",
+        scope="account",
+        body=bodies.AccountChange,
+        returns={200: present.Account},
     )
     def patch(self, request: Request) -> HttpResponse:
         """Change your account.

@@ -15,7 +15,7 @@ _BAD_TOKEN = "It has expired, was already used, or is not whole. Ask for a new m
 
 
 class Confirmation(ApiView):
-    @endpoint("resendConfirmation", scope="account", returns={202: None})
+    @endpoint("resendConfirmation", tag="email", scope="account", returns={202: None})
     def post(self, request: Request) -> HttpResponse:
         """Have the mail that confirms your address sent again."""
         player = services.account(self.caller.id)
@@ -26,7 +26,9 @@ class Confirmation(ApiView):
 
 
 class Confirm(ApiView):
-    @endpoint("confirmEmail", public=True, body=bodies.MailedToken, returns={204: None})
+    @endpoint(
+        "confirmEmail", tag="email", public=True, body=bodies.MailedToken, returns={204: None}
+    )
     def post(self, request: Request) -> HttpResponse:
         """Confirm an address, with the last part of the mail's link."""
         if not email_services.confirm(self.body["token"]):
@@ -37,6 +39,7 @@ class Confirm(ApiView):
 class Password(ApiView):
     @endpoint(
         "changePassword",
+        tag="email",
         scope="account",
         body=bodies.PasswordChange,
         returns={204: None},
@@ -52,7 +55,13 @@ class Password(ApiView):
 
 
 class Reset(ApiView):
-    @endpoint("requestPasswordReset", public=True, body=bodies.ResetRequest, returns={202: None})
+    @endpoint(
+        "requestPasswordReset",
+        tag="email",
+        public=True,
+        body=bodies.ResetRequest,
+        returns={202: None},
+    )
     def post(self, request: Request) -> HttpResponse:
         """Have a reset link mailed to an account's confirmed address.
 
@@ -64,7 +73,9 @@ class Reset(ApiView):
 
 
 class ResetConfirm(ApiView):
-    @endpoint("resetPassword", public=True, body=bodies.PasswordReset, returns={204: None})
+    @endpoint(
+        "resetPassword", tag="email", public=True, body=bodies.PasswordReset, returns={204: None}
+    )
     def post(self, request: Request) -> HttpResponse:
         """Set a new password, with the last part of the mail's link.
 

@@ -20,6 +20,7 @@ class TokenPage(Page):
 class Tokens(ApiView):
     @endpoint(
         "createToken",
+        tag="tokens",
         public=True,
         body=bodies.TokenRequest,
         returns={201: present.IssuedToken},
@@ -36,7 +37,9 @@ class Tokens(ApiView):
         token, secret = services.issue_token(player, **self.body)
         return json_response(present.IssuedToken(**present.token(token), token=secret), 201)
 
-    @endpoint("listTokens", scope="account", query=PageQuery, returns={200: TokenPage})
+    @endpoint(
+        "listTokens", tag="tokens", scope="account", query=PageQuery, returns={200: TokenPage}
+    )
     def get(self, request: Request) -> HttpResponse:
         """List your tokens, without their secrets."""
         tokens, more = paginate(request, self.query, Token.objects.filter(player=self.caller.id))
@@ -44,7 +47,7 @@ class Tokens(ApiView):
 
 
 class OneToken(ApiView):
-    @endpoint("revokeToken", scope="account", returns={204: None})
+    @endpoint("revokeToken", tag="tokens", scope="account", returns={204: None})
     def delete(self, request: Request, id: UUID) -> HttpResponse:
         """Revoke a token."""
         services.revoke_token(self.caller.id, id)

@@ -28,7 +28,9 @@ class EventStream:
 
 @dataclass(frozen=True)
 class Endpoint:
+    # Generated clients name their functions and modules after these two, so they never change.
     operation_id: str
+    tag: str
     returns: Mapping[int, Any]  # status: the answer's TypedDict, or None for no body
     body: type[Strict] = Strict
     query: type[Strict] = Strict

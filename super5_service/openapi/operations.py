@@ -39,7 +39,7 @@ class EndpointSchema(AutoSchema):
         return self._doc().partition("\n\n")[2]
 
     def get_tags(self) -> list[str]:
-        return [type(self.view).__module__.rpartition(".")[2]]
+        return [self.spec.tag]
 
     def get_auth(self) -> list[Json]:
         return [{"token": []}, {}] if self.spec.public else [{"token": []}]

@@ -1,0 +1,58 @@
+"""What programs written against a release rely on: Python names, task names and stored keys."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from harness import python_surface
+
+SURFACES = sorted((Path(__file__).parents[1] / "upgrades").glob("*-python.json"))
+
+
+@pytest.mark.parametrize("path", SURFACES or [None], ids=lambda path: path.stem)
+def test_every_released_name_is_there_and_takes_the_same_arguments(path):
+    released = json.loads(path.read_text())
+    assert released["games.services.lobby:join"] == ["game_id", "player_id", "code="]
+    assert list(python_surface.breaks(released)) == []
+
+
+@pytest.mark.parametrize(
+    ("now", "is_a_break"),
+    [
+        (lambda game, code=None, *, wait=True: None, False),
+        (lambda game, code=None, seat=0, *, wait=True, lock=False: None, False),
+        (lambda game, seat=0, code=None, *, wait=True: None, True),
+        (lambda game, code, *, wait=True: None, True),
+        (lambda table, code=None, *, wait=True: None, True),
+        (lambda game, code=None, *, wait=True, lock: None, True),
+        (lambda game, code=None: None, True),
+    ],
+)
+def test_a_changed_signature_is_caught(now, is_a_break):
+    released = {"lobby:join": ["game", "code=", "*, wait="]}
+    assert bool(list(python_surface.breaks(released, lambda name: now))) == is_a_break
+
+
+def test_a_missing_name_is_caught():
+    assert list(python_surface.breaks({"games.table:Chair": None})) == ["games.table:Chair is gone"]
+
+
+def test_celerys_tasks_keep_their_names_and_queues():
+    script = """
+from super5_service.celery import TASKS, app
+app.loader.import_default_modules()
+import games.tasks
+print(sorted((name, TASKS[name][0]) for name in app.tasks if not name.startswith("celery.")))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.strip() == str(
+        [
+            ("deliver", "notices"),
+            ("play_automatic", "bots"),
+            ("sweep", "clock"),
+            ("tidy", "notices"),
+        ]
+    )

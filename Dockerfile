@@ -3,7 +3,9 @@ FROM python:3.11-slim
 COPY pyproject.toml constraints.txt README.md /source/
 COPY super5_service /source/super5_service
 COPY games /source/games
+COPY notifications /source/notifications
 COPY players /source/players
+COPY core /source/core
 RUN pip install --no-cache-dir --constraint /source/constraints.txt /source \
     && rm -r /source \
     && useradd --uid 10001 --create-home super5 \

@@ -13,7 +13,7 @@ from harness.stack import Stack
 
 def fill(games: int) -> dict[str, str]:
     """Returns the pages to time."""
-    from games.services.tidy import tidy
+    from games.services.cleanup import clean_up
     from harness import bulk
     from players.models import Player
 
@@ -22,8 +22,8 @@ def fill(games: int) -> dict[str, str]:
     bulk.add_players(players)
     bulk.copy_games([bulk.played_game(5) for _ in range(8)], range(games), players)
     long_game = f"/admin/games/game/{bulk.played_game(180).game.id}/change/"
-    tidy()
-    bulk.settle()
+    clean_up()
+    bulk.vacuum()
     return {
         "Game list": "/admin/games/game/",
         "Game list, page 1,000": f"/admin/games/game/?p={min(1000, games // 50)}",

@@ -108,7 +108,7 @@ def main() -> None:
         played, young, old = (
             Tables(range(n * games, (n + 1) * games), v) for n, v in enumerate((1, 1, 179))
         )
-        bulk.settle()
+        bulk.vacuum()
         bulk.copy_database(stack, "bare")
         stack.add_roles("web", "worker", "beat", web_processes=2)
         bench = Bench(stack, args.seconds)

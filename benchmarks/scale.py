@@ -29,7 +29,7 @@ def fill(games: int) -> dict[str, list[bytes]]:
     from harness import bulk
 
     tables = Tables(range(games), version=20, reuse=20)
-    bulk.settle()
+    bulk.vacuum()
     paths = {"My-turn list": "/me/games?my_turn=true", "Feed": "/me/feed"}
     sources = {name: tables.reads(1, path)[0] for name, path in paths.items()}
     sources["Move"] = tables.moves(1, each=1)[0]

@@ -11,8 +11,8 @@ from harness.stack import Stack
 
 
 def fill(games: int, webhooks: int, url: str) -> None:
-    from games.models import Webhook
     from harness import bulk
+    from notifications.models import Webhook
 
     players = range(webhooks)
     bulk.add_players(players)
@@ -21,7 +21,7 @@ def fill(games: int, webhooks: int, url: str) -> None:
         Webhook(player_id=bulk.player_id(n), url=url, format="json", secret=f"whsec_{'A' * 32}")
         for n in players
     )
-    bulk.settle()
+    bulk.vacuum()
 
 
 def clear_backlog(stack: Stack, receiver: Receiver) -> tuple[int, float, float]:

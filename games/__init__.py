@@ -1,1 +1,1 @@
-"""Games of Super 5: the rules, their storage, and the doors that lead to them."""
+"""Games of Super 5: the rules, their storage, their API and their admin."""

@@ -12,12 +12,17 @@ class GamesConfig(AppConfig):
     name = "games"
 
     def ready(self) -> None:
+        from games.feed_types import GAME_FEED_TYPES
+        from notifications import feed_types
+
+        for feed_type in GAME_FEED_TYPES:
+            feed_types.register(feed_type)
         # After Django's own receiver has made this app's permissions, and those of `players`.
         post_migrate.connect(create_groups, sender=self)
 
 
 def create_groups(**_: Any) -> None:
-    """Only those that are missing: an operator's changes to a group stand."""
+    """Create the groups that are missing, and leave an operator's changes to the others alone."""
     groups, permissions = (apps.get_model("auth", name).objects for name in ("Group", "Permission"))
     for name, codenames in GROUPS.items():
         wanted = list(permissions.filter(codename__in=codenames))

@@ -1,4 +1,4 @@
-"""Reads."""
+"""Reads. Three that were released here are now defined lower down, and imported as themselves."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -7,14 +7,17 @@ from uuid import UUID
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from core.problems import Problem
 from games import store
 from games.engine.draft import Event
 from games.engine.view import event_view
-from games.models import Feed, Game, Heartbeat, Move, Notice, Outage, Status
+from games.models import Game, Heartbeat, Move, Outage, Status
 from games.policy.clock import Span
 from games.table import Table
-from players.models import Token
-from super5_service.problems import Problem
+from notifications.feed import feed_bounds as feed_bounds
+from notifications.feed import latest_numbers
+from notifications.feed import notices as notices
+from players.authentication import valid_tokens as valid_tokens
 
 
 def no_such_game() -> Problem:
@@ -34,7 +37,7 @@ def is_visible(game_id: UUID, reader_id: UUID | None) -> bool:
 
 
 def games(status: str | None = None) -> QuerySet[Game]:
-    """With only what a list needs to page: the store reads the rest."""
+    """Loads only the columns that paging needs. `store.read_many` reads the rest."""
     listed = Game.objects.only("created_at", "deadline")
     return listed.filter(status=status) if status else listed
 
@@ -75,30 +78,13 @@ def round_as_seen(game: Game, seat: int) -> list[Event]:
     return [event_view(event, seat) for event in events[deal:]]
 
 
-def feed_bounds(player_id: UUID) -> tuple[int, int]:
-    """A feed is whole from just above the first of these numbers up to the second."""
-    return Feed.objects.filter(player=player_id).values_list("floor", "last").first() or (0, 0)
-
-
-def notices(player_id: UUID, after: int, limit: int) -> list[Notice]:
-    found = Notice.objects.filter(player=player_id, number__gt=after)
-    return list(found.order_by("number")[:limit])
+def game_revisions(game_ids: Collection[UUID]) -> dict[UUID, int]:
+    return dict(Game.objects.filter(pk__in=game_ids).values_list("id", "revision"))
 
 
 def positions(subjects: Collection[UUID]) -> dict[UUID, int]:
     """Each game's revision, and the last number of each player's feed."""
-    return dict(
-        [
-            *Game.objects.filter(pk__in=subjects).values_list("id", "revision"),
-            *Feed.objects.filter(player__in=subjects).values_list("player", "last"),
-        ]
-    )
-
-
-def valid_tokens(token_ids: Collection[UUID]) -> set[UUID]:
-    live = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
-    tokens = Token.objects.filter(live, pk__in=token_ids, player__is_active=True)
-    return set(tokens.values_list("id", flat=True))
+    return game_revisions(subjects) | latest_numbers(subjects)
 
 
 def heartbeats() -> dict[str, datetime]:

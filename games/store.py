@@ -1,6 +1,5 @@
 """Loading a table and saving what changed. A move's SQL is all here, built from the models."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, TypeVar
@@ -10,16 +9,26 @@ import orjson
 from django.db.models import JSONField, Model
 from django.utils import timezone
 
+from core import sql
 from games.models import Game, Hand, Move
 from games.table import Person, Table
-from super5_service import sql
+from notifications import feed
 
 M = TypeVar("M", bound=Model)
 
 # A change to one of these changes what a spectator sees. All else that they see comes with a move.
-_SHOWN = {
-    *("version", "status", "paused", "automatic", "deadline", "notes", "rematch_id", "creator_id"),
-    *("player_id", "misses", "reserve_left"),
+_PUBLIC_COLUMNS = {
+    "version",
+    "status",
+    "paused",
+    "automatic",
+    "deadline",
+    "notes",
+    "rematch_id",
+    "creator_id",
+    "player_id",
+    "misses",
+    "reserve_left",
 }
 
 
@@ -27,13 +36,16 @@ def _columns(model: type[Model], *without: str) -> list[str]:
     return [f.attname for f in model._meta.concrete_fields if f.attname not in without]
 
 
-def _listed(columns: Sequence[str], prefix: str = "") -> str:
+def _column_list(columns: Sequence[str], prefix: str = "") -> str:
     return ", ".join(f'{prefix}"{column}"' for column in columns)
 
 
 _GAME, _HAND, _MOVE = _columns(Game), _columns(Hand), _columns(Move, "id")
 _GAME_JSON = [f.attname for f in Game._meta.concrete_fields if isinstance(f, JSONField)]
-_GAME_SET, _HAND_SET = _listed(_columns(Game, "id")), _listed(_columns(Hand, "id", "game_id"))
+_GAME_SET, _HAND_SET = (
+    _column_list(_columns(Game, "id")),
+    _column_list(_columns(Hand, "id", "game_id")),
+)
 
 _BREAKS = """
     CASE WHEN p.quiet_from IS NOT NULL OR p.vacation_from IS NOT NULL THEN json_build_object(
@@ -44,8 +56,8 @@ _BREAKS = """
     ) END
 """
 _READ = f"""
-    SELECT {_listed(_GAME, "g.")},
-        (SELECT json_agg(json_build_array({_listed(_HAND, "h.")}, p.username, {_BREAKS})
+    SELECT {_column_list(_GAME, "g.")},
+        (SELECT json_agg(json_build_array({_column_list(_HAND, "h.")}, p.username, {_BREAKS})
                          ORDER BY h.seat)::text
          FROM games_hand h LEFT JOIN players_player p ON p.id = h.player_id
          WHERE h.game_id = g.id),
@@ -58,8 +70,9 @@ _READ = f"""
     FROM games_game g
 """
 READ_ONE = f"{_READ} WHERE g.id = %s"
+_READ_PERSON = f"SELECT p.username, ({_BREAKS})::text FROM players_player p WHERE p.id = %s"
 READ_MANY = f"{_READ} WHERE g.id = ANY(%s)"
-# What a reader's tag is made of, if they are seated or the game is public.
+# What a reader's ETag is made of, if they are seated or the game is public.
 REVISIONS = """
     SELECT g.revision, h.revision, h.seat
     FROM games_game g LEFT JOIN games_hand h ON h.game_id = g.id AND h.player_id = %s
@@ -68,49 +81,42 @@ REVISIONS = """
 LOCK = "SELECT true FROM games_game WHERE id = %s FOR NO KEY UPDATE"
 
 # Changes travel as JSON, and `json_populate_record` lays them over the row as it stands.
-# Feed counters are the last locks that a transaction takes, in player order, so none deadlocks.
 SAVE = f"""
     WITH game AS (
         UPDATE games_game g
         SET ({_GAME_SET}) = (SELECT {_GAME_SET} FROM json_populate_record(g, %(game)s::json))
-        WHERE g.id = %(id)s
+        WHERE g.id = %(game_id)s
     ), hands AS (
         UPDATE games_hand h
         SET ({_HAND_SET}) = (
             SELECT {_HAND_SET} FROM json_populate_record(h, %(hands)s::json -> h.id::text)
         )
-        WHERE h.game_id = %(id)s AND %(hands)s::json -> h.id::text IS NOT NULL
+        WHERE h.game_id = %(game_id)s AND %(hands)s::json -> h.id::text IS NOT NULL
     ), moves AS (
-        INSERT INTO games_move ({_listed(_MOVE)})
-        SELECT {_listed(_MOVE)} FROM json_populate_recordset(NULL::games_move, %(moves)s::json)
-    ), told AS (
-        SELECT * FROM json_populate_recordset(NULL::games_notice, %(notices)s::json)
-    ), feeds AS (
-        INSERT INTO games_feed AS f (player_id, last)
-        SELECT player_id, count(*) FROM told GROUP BY player_id ORDER BY player_id
-        ON CONFLICT (player_id) DO UPDATE SET last = f.last + excluded.last
-        RETURNING player_id, last
-    )
-    INSERT INTO games_notice (player_id, number, type, game_id, version, deadline, at, to_send)
-    SELECT player_id, last + number, type, %(id)s, version, deadline, at,
-        EXISTS (SELECT FROM games_webhook w WHERE w.player_id = told.player_id)
-        OR (SELECT email <> '' FROM players_player p WHERE p.id = told.player_id)
-    FROM told JOIN feeds USING (player_id) ORDER BY last + number
-    RETURNING to_send
+        INSERT INTO games_move ({_column_list(_MOVE)})
+        SELECT {_column_list(_MOVE)} FROM json_populate_recordset(NULL::games_move, %(moves)s::json)
+    ), {feed.APPEND_SQL}
 """
 
 _CLOCK_COLUMNS = {
-    *("id", "revision", "turn_seconds", "deadline", "clock_since"),
-    *("turn_breaks", "turn_reminded", "remind_at"),
+    "id",
+    "revision",
+    "turn_seconds",
+    "deadline",
+    "clock_since",
+    "turn_breaks",
+    "turn_reminded",
+    "remind_at",
 }
 _CLOCK = [column for column in _GAME if column in _CLOCK_COLUMNS]
 LOCK_CLOCKS = f"""
-    SELECT {_listed(_CLOCK)} FROM games_game WHERE clock_since < %s
+    SELECT {_column_list(_CLOCK)} FROM games_game WHERE clock_since < %s
     ORDER BY clock_since LIMIT %s FOR NO KEY UPDATE SKIP LOCKED
 """
 SAVE_CLOCKS = f"""
-    UPDATE games_game g SET ({_listed(_CLOCK[1:])}) = (
-        SELECT {_listed(_CLOCK[1:])} FROM jsonb_populate_record(g, %(clocks)s::jsonb -> g.id::text)
+    UPDATE games_game g SET ({_column_list(_CLOCK[1:])}) = (
+        SELECT {_column_list(_CLOCK[1:])}
+        FROM jsonb_populate_record(g, %(clocks)s::jsonb -> g.id::text)
     ) WHERE g.id = ANY(%(ids)s) RETURNING true
 """
 
@@ -122,6 +128,12 @@ def read(game_id: UUID) -> Table | None:
 def read_many(game_ids: Sequence[UUID]) -> list[Table]:
     tables = {table.game.id: table for table in map(_table, sql.rows(READ_MANY, [list(game_ids)]))}
     return [tables[game_id] for game_id in game_ids]
+
+
+def read_person(player_id: UUID) -> Person:
+    """What `read` would say of this player once they have a seat."""
+    ((username, breaks),) = sql.rows(_READ_PERSON, [player_id])
+    return Person(username, breaks and orjson.loads(breaks))
 
 
 def revisions(game_id: UUID, player_id: UUID | None) -> tuple[Any, ...] | None:
@@ -140,22 +152,25 @@ def lock(game_id: UUID, *, wait: bool = True) -> Table | None:
 def save(table: Table) -> bool:
     """Write what changed in a locked table, and raise the revision of each view that changed.
 
-    Returns whether a notice has a webhook or a mailbox to go to.
+    Returns whether any notice has a channel to go out on.
     """
     game, hands = table.game, {}
     changes = table.changes(game)
-    shown = table.lobby_changed or not _SHOWN.isdisjoint(changes)
+    shown = table.lobby_changed or not _PUBLIC_COLUMNS.isdisjoint(changes)
     for hand in table.hands:
         if changed := table.changes(hand):
             if "orders" in changed:
                 changed["revision"] = hand.revision = hand.revision + 1
-            shown = shown or not _SHOWN.isdisjoint(changed)
+            shown = shown or not _PUBLIC_COLUMNS.isdisjoint(changed)
             hands[str(hand.pk)] = changed
     if shown:
         changes["revision"] = game.revision = game.revision + 1
     moves = [{column: getattr(move, column) for column in _MOVE} for move in table.new_moves]
-    parts = {"game": changes, "hands": hands, "moves": moves, "notices": _notices(table)}
-    saved = sql.rows(SAVE, {"id": game.id, **{name: _json(part) for name, part in parts.items()}})
+    notices = feed.append_rows(table.new_notices, table.now)
+    parts = {"game": changes, "hands": hands, "moves": moves, "notices": notices}
+    saved = sql.rows(
+        SAVE, {"game_id": game.id, **{name: _json(part) for name, part in parts.items()}}
+    )
     return any(to_send for (to_send,) in saved)
 
 
@@ -167,16 +182,6 @@ def lock_clocks(before: datetime, limit: int) -> list[Game]:
 def save_clocks(games: Sequence[Game]) -> None:
     clocks = {str(game.id): {column: getattr(game, column) for column in _CLOCK} for game in games}
     sql.rows(SAVE_CLOCKS, {"ids": [game.id for game in games], "clocks": _json(clocks)})
-
-
-def _notices(table: Table) -> list[dict[str, Any]]:
-    """Each is numbered back from its player's last, which is 0 until the counter is added."""
-    left = Counter(told.player_id for told in table.new_notices)
-    numbered = []
-    for told in table.new_notices:
-        left[told.player_id] -= 1
-        numbered.append({**told._asdict(), "number": -left[told.player_id], "at": table.now})
-    return numbered
 
 
 def _game(columns: Sequence[str], values: Sequence[Any]) -> Game:

@@ -1,16 +1,20 @@
 """A game with its seats, as read in one snapshot, and the changes that are waiting to be saved."""
 
+from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Model
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import JSONField, Model
 
 from games.engine import State
 from games.engine.state import Exit
 from games.models import Game, Hand, Move, Status
+from notifications.feed import NewNotice
 
 
 class Person(NamedTuple):
@@ -18,13 +22,7 @@ class Person(NamedTuple):
     breaks: dict[str, Any] | None  # as `policy.clock.Breaks` reads them
 
 
-class Told(NamedTuple):
-    """A notice that has yet to be numbered and saved."""
-
-    player_id: UUID
-    type: str
-    version: int
-    deadline: datetime | None
+Told = NewNotice  # its released name
 
 
 @dataclass
@@ -36,21 +34,22 @@ class Table:
     creator: str | None
     now: datetime
     new_moves: list[Move] = field(default_factory=list)
-    new_notices: list[Told] = field(default_factory=list)
+    new_notices: list[NewNotice] = field(default_factory=list)
     lobby_changed: bool = False  # seats or invitations came or went
 
     def __post_init__(self) -> None:
-        self._as_read = {id(row): (row, vars(row).copy()) for row in (self.game, *self.hands)}
+        self._as_read = {id(row): (row, _snapshot(row)) for row in (self.game, *self.hands)}
+        self.seated_as_read, self.invited_as_read = tuple(self.people), tuple(self.invited)
 
     def changes(self, row: Model) -> dict[str, Any]:
-        """The columns of the game or a hand that were assigned another value since it was read."""
+        """The columns of the game or a hand whose value differs from when it was read."""
         _, before = self._as_read[id(row)]
         now = vars(row)
         return {} if now == before else {key: now[key] for key in before if now[key] != before[key]}
 
     def add_hand(self, hand: Hand) -> None:
         self.hands.append(hand)
-        self._as_read[id(hand)] = (hand, vars(hand).copy())
+        self._as_read[id(hand)] = (hand, _snapshot(hand))
         self.lobby_changed = True
 
     def tell(
@@ -62,7 +61,7 @@ class Table:
     ) -> None:
         if player_id:
             self.new_notices.append(
-                Told(player_id, notice_type, version or self.game.version, deadline)
+                NewNotice(player_id, notice_type, version or self.game.version, deadline)
             )
 
     def tell_everyone(
@@ -121,7 +120,7 @@ class Table:
         )
 
     def adopt(self, state: State) -> None:
-        """Make the rows say what the engine says."""
+        """Copy the engine's state into the rows."""
         self.state, game = state, self.game
         game.shuffles, game.round, game.dealer = state.shuffles, state.round, state.dealer
         game.clockwise, game.total, game.turn_seat = state.clockwise, state.total, state.turn
@@ -130,3 +129,22 @@ class Table:
         for seat, hand in enumerate(self.hands):
             hand.cards, hand.lives = list(state.hands[seat]), state.lives[seat]
             hand.exit_wave, hand.exit_reason = state.exits[seat] or (0, "")
+
+
+def _snapshot(row: Model) -> dict[str, Any]:
+    """Lists and dicts are copied, so that changing one in place counts as a change."""
+    values = vars(row).copy()
+    for column, copy in _mutable_columns(type(row)):
+        if (value := values.get(column)) is not None:
+            values[column] = copy(value)
+    return values
+
+
+@cache
+def _mutable_columns(model: type[Model]) -> list[tuple[str, Callable[[Any], Any]]]:
+    """Each with the cheapest way to copy it: an array holds only strings."""
+    return [
+        (column.attname, list if isinstance(column, ArrayField) else deepcopy)
+        for column in model._meta.concrete_fields
+        if isinstance(column, ArrayField | JSONField)
+    ]

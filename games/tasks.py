@@ -1,38 +1,20 @@
-"""Celery's doors. No task takes arguments or returns anything: see `super5_service.celery`."""
+"""The Celery tasks. None takes arguments or returns anything: see `core.broker`."""
 
-import logging
-from collections.abc import Callable
-
+from core.broker import task
 from games.models import Heartbeat
-from games.notify import senders
 from games.services import heartbeat
 from games.services.automatic import play_automatic
+from games.services.cleanup import clean_up
 from games.services.sweep import sweep
-from games.services.tidy import tidy
-from super5_service.celery import app
-from super5_service.sql import DATABASE_DOWN, drop_dead_connections
+from notifications import senders
 
-log = logging.getLogger("super5.tasks")
+task("sweep")(sweep)
+task("play_automatic")(play_automatic)
+task("tidy")(clean_up)
 
 
+@task("deliver")
 def deliver() -> None:
-    heartbeat.beat(Heartbeat.NOTICES)
+    """The heartbeat comes last, so that a worker which fails in every round counts as down."""
     senders.deliver()
-
-
-def _register(name: str, work: Callable[[], None]) -> None:
-    @app.task(name=name)
-    def task() -> None:
-        try:
-            work()
-        except DATABASE_DOWN as error:
-            log.warning("%s: the database did not answer (%s).", name, type(error).__name__)
-            drop_dead_connections()
-        except Exception:  # Celery's own report would quote the message, which may hold a row
-            log.exception("%s failed.", name)
-
-
-_register("sweep", sweep)
-_register("play_automatic", play_automatic)
-_register("deliver", deliver)
-_register("tidy", tidy)
+    heartbeat.beat(Heartbeat.NOTICES)

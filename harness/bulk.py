@@ -9,11 +9,12 @@ from django.db import connection, transaction
 from django.db.models import Model
 
 from games.engine.view import seat_view
-from games.models import Game, Hand, Move, Notice
+from games.models import Game, Hand, Move
 from games.policy.bots import steady
 from games.services import creation, lobby, play
 from games.table import Table
 from harness.stack import Stack
+from notifications.models import Notice
 from players.authentication import digest
 from players.models import Player, Token
 
@@ -113,7 +114,7 @@ def copy_database(stack: Stack, name: str) -> None:
         admin.execute(f"CREATE DATABASE {name} TEMPLATE super5")
 
 
-def settle() -> None:
+def vacuum() -> None:
     """What autovacuum and the checkpointer would long since have done."""
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE")

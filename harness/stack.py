@@ -14,9 +14,9 @@ from harness.measure import cpu_seconds
 from harness.processes import clean_environment, eventually, family, free_port, kill_family
 from super5_service.cli.roles import SUPER5
 from super5_service.local.broker import start_broker
-from super5_service.local.children import Supervisor
 from super5_service.local.datadir import DataDir
 from super5_service.local.postgres import Cluster
+from super5_service.local.supervisor import Supervisor
 
 
 class Stack:
@@ -44,7 +44,7 @@ class Stack:
         self._exits.close()
 
     def start_servers(self, exits: ExitStack) -> None:
-        sockets = exits.enter_context(DataDir(self.folder).held())
+        sockets = exits.enter_context(DataDir(self.folder).locked())
         supervisor = exits.enter_context(Supervisor())
         self.cluster = Cluster(self.folder, sockets, **self.postgres_settings)
         self.cluster.start(supervisor)

@@ -1,17 +1,21 @@
 """From `Authorization: Bearer TOKEN` to a caller."""
 
 import hashlib
+from collections.abc import Collection
+from uuid import UUID
 
+from django.db.models import Q
 from django.utils import timezone
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
 
-from super5_service import sql
-from super5_service.api.caller import Caller
-from super5_service.problems import Problem
+from core import sql
+from core.api.caller import Caller
+from core.problems import Problem
+from players.models import Token
 
 LOOKUP = """
-    SELECT p.id, p.username, t.id, t.scopes, p.is_active
+    SELECT p.id, p.username, t.id, t.scopes, p.is_staff, p.is_active
     FROM players_token t JOIN players_player p ON p.id = t.player_id
     WHERE t.digest = %s AND (t.expires_at IS NULL OR t.expires_at > %s)
 """
@@ -19,6 +23,12 @@ LOOKUP = """
 
 def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def valid_tokens(token_ids: Collection[UUID]) -> set[UUID]:
+    live = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+    tokens = Token.objects.filter(live, pk__in=token_ids, player__is_active=True)
+    return set(tokens.values_list("id", flat=True))
 
 
 def suspended() -> Problem:

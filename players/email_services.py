@@ -5,10 +5,10 @@ Each function that takes a token returns False if it is not valid, and then chan
 
 from django.db import transaction
 
+from core import ratelimit
 from players import mail
 from players.authentication import digest
 from players.models import AccountMail, Player
-from super5_service import ratelimit
 
 
 def ask_to_confirm(player: Player) -> None:
@@ -30,7 +30,7 @@ def ask_to_reset(username: str | None, email: str | None) -> None:
 
 @transaction.atomic
 def confirm(token: str) -> bool:
-    if player := mail.to_confirm(token):
+    if player := mail.player_to_confirm(token):
         player.email_confirmed = True
         player.save()
     return bool(player)
@@ -38,7 +38,7 @@ def confirm(token: str) -> bool:
 
 @transaction.atomic
 def reset_password(token: str, password: str) -> bool:
-    if player := mail.to_reset(token):
+    if player := mail.player_to_reset(token):
         player.set_password(password)
         player.save()
         player.tokens.all().delete()
@@ -47,7 +47,7 @@ def reset_password(token: str, password: str) -> bool:
 
 @transaction.atomic
 def unsubscribe(token: str) -> bool:
-    player, kind = mail.to_mute(token)
+    player, kind = mail.player_to_unsubscribe(token)
     if player:
         player.muted_mail = sorted({*player.muted_mail, kind})
         player.save()

@@ -1,5 +1,6 @@
-"""The words of account mails, and the signed links in them."""
+"""Composing a mail from its template, and the signed links in mails."""
 
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from uuid import UUID
 
@@ -8,64 +9,72 @@ from django.contrib.auth.tokens import default_token_generator
 from django.core import signing
 from django.core.mail import EmailMessage
 
+from core.wording import render_text
 from players.models import AccountMail, Player
 
 CONFIRM_SECONDS = 7 * 86400
+
+
+class Mail(NamedTuple):
+    """A plain-text template, whose first line is the subject, and what it needs."""
+
+    template: str
+    context: dict[str, Any]
 
 
 def domain() -> str:
     return urlsplit(settings.PUBLIC_URL).hostname or "localhost"
 
 
-def compose(player: Player, subject: str, text: str, unsubscribe_from: str = "") -> EmailMessage:
-    headers = {"Auto-Submitted": "auto-generated"}
+def compose(player: Player, mail: Mail, unsubscribe_from: str | None = None) -> EmailMessage:
+    subject, _, text = render_text(mail.template, mail.context).partition("\n")
+    headers, unsubscribe_link = {"Auto-Submitted": "auto-generated"}, None
     if unsubscribe_from:
-        link = _link("unsubscribe", signing.dumps([player.id.hex, unsubscribe_from], salt="mute"))
-        headers["List-Unsubscribe"] = f"<{link}>"
+        token = signing.dumps([player.id.hex, unsubscribe_from], salt="mute")
+        unsubscribe_link = _link("unsubscribe", token)
+        headers["List-Unsubscribe"] = f"<{unsubscribe_link}>"
         headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-        text += f"\n\nTo get no more {unsubscribe_from} mails: {link}"
-    body = f"Hello {player.username},\n\n{text}\n"
+    frame = {
+        "username": player.username,
+        "text": text.strip(),
+        "kind": unsubscribe_from,
+        "unsubscribe_link": unsubscribe_link,
+    }
+    body = render_text("mail/frame.txt", frame) + "\n"
     return EmailMessage(subject, body, to=[player.email], headers=headers)
 
 
-def about_the_account(kind: str, player: Player) -> EmailMessage | None:
-    """None if the mail no longer applies."""
+def about_the_account(kind: str, player: Player) -> Mail | None:
+    """The mail for an `AccountMail` of this kind, or None if it no longer applies."""
     if kind == AccountMail.CONFIRM and player.email and not player.email_confirmed:
-        link = _link("confirm", signing.dumps([player.id.hex, _mark(player)], salt="confirm"))
-        text = (
-            f"Confirm this address within a week, and Super 5 will mail you your turns:\n\n{link}"
-        )
-        return compose(player, "Confirm your address for Super 5", text + _NOT_YOU)
+        token = signing.dumps([player.id.hex, _address_signature(player)], salt="confirm")
+        return Mail("mail/confirm_address.txt", {"link": _link("confirm", token)})
     if kind == AccountMail.RESET and player.email_confirmed:
-        link = _link("reset", f"{player.id.hex}.{default_token_generator.make_token(player)}")
-        text = f"Choose a new password within an hour:\n\n{link}"
-        return compose(player, "Reset your password for Super 5", text + _NOT_YOU)
+        token = f"{player.id.hex}.{default_token_generator.make_token(player)}"
+        return Mail("mail/reset_password.txt", {"link": _link("reset", token)})
     return None
 
 
-def to_confirm(token: str) -> Player | None:
+def player_to_confirm(token: str) -> Player | None:
     player, mark = _read(token, "confirm", CONFIRM_SECONDS)
-    return player if player and mark == _mark(player) else None
+    return player if player and mark == _address_signature(player) else None
 
 
-def to_mute(token: str) -> tuple[Player | None, str]:
+def player_to_unsubscribe(token: str) -> tuple[Player | None, str]:
     return _read(token, "mute", None)
 
 
-def to_reset(token: str) -> Player | None:
+def player_to_reset(token: str) -> Player | None:
     player_id, _, proof = token.partition(".")
     player = _player(player_id)
     return player if default_token_generator.check_token(player, proof) else None
-
-
-_NOT_YOU = "\n\nIf you did not ask for this, ignore it."
 
 
 def _link(page: str, token: str) -> str:
     return f"{settings.PUBLIC_URL}/email/{page}/{token}"
 
 
-def _mark(player: Player) -> str:
+def _address_signature(player: Player) -> str:
     """Ties a link to one address, without putting the address in the URL."""
     return signing.Signer(salt="address").signature(player.email)[:16]
 

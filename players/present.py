@@ -7,9 +7,9 @@ from uuid import UUID
 from django.utils import timezone
 from typing_extensions import TypedDict
 
+from core.api.caller import SCOPES
+from core.api.shapes import OpenEnum, Shape
 from players.models import Player, Token
-from super5_service.api.caller import SCOPES
-from super5_service.api.shapes import Growing, Shape
 
 QuietHours = TypedDict("QuietHours", {"from": str, "to": str})
 
@@ -43,7 +43,7 @@ class Registered(Shape):
 class TokenInfo(Shape):
     id: UUID
     name: str
-    scopes: list[Annotated[str, Growing(SCOPES)]]
+    scopes: list[Annotated[str, OpenEnum(SCOPES)]]
     created_at: datetime
     expires_at: datetime | None
 

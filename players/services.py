@@ -9,11 +9,11 @@ from uuid import UUID
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 
+from core import ratelimit
+from core.problems import Problem
 from players.authentication import digest, suspended
 from players.email_services import ask_to_confirm
 from players.models import MAIL_KINDS, Player, Token
-from super5_service import ratelimit
-from super5_service.problems import Problem
 
 
 def account(player_id: UUID, *, lock: bool = False) -> Player:
@@ -35,7 +35,7 @@ def register(username: str, password: str, email: str = "") -> tuple[Player, str
 
 
 def count_guess(username: str, address: str) -> None:
-    """Limits are per address, so a stranger's guesses cannot lock the owner out."""
+    """Count a password attempt by its address, so that a stranger cannot lock the owner out."""
     ratelimit.spend("password_address", address)
     ratelimit.spend("password", f"{address}:{digest(username.strip().lower())}")
 

@@ -1,1 +1,1 @@
-"""What holds the service together: settings, the HTTP plumbing and the `super5` command."""
+"""The wiring: settings, routes, the schema, health, metrics and the `super5` command."""

@@ -10,23 +10,23 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "super5_service.settings")
 django.setup()
 
-from django.apps import apps  # noqa: E402
-from django.conf import settings  # noqa: E402
-from django.urls import get_resolver  # noqa: E402
-from servestatic import ServeStaticASGI  # noqa: E402
+from django.apps import apps
+from django.conf import settings
+from django.urls import get_resolver
+from servestatic import ServeStaticASGI
 
-from games.notify.hub import hub  # noqa: E402
-from games.services.heartbeat import WebHeartbeat  # noqa: E402
-from super5_service import gateway  # noqa: E402
-from super5_service.gateway import Message, Receive, Send  # noqa: E402
-from super5_service.handlers import ApiHandler, PageHandler  # noqa: E402
+from core import gateway
+from core.gateway import Message, Receive, Send
+from core.handlers import ApiHandler, PageHandler
+from games.services.heartbeat import WebHeartbeat
+from notifications.streams.hub import hub
 
 api_handler, page_handler = ApiHandler(), PageHandler()
 
 
 async def application(scope: Message, receive: Receive, send: Send) -> None:
     if scope["type"] == "lifespan":
-        await _live(receive, send)
+        await _lifespan(receive, send)
     elif scope["path"].startswith(settings.STATIC_URL):
         await _static(scope, receive, send)
     else:
@@ -38,7 +38,7 @@ async def _django(scope: Message, receive: Receive, send: Send) -> None:
     await gateway.serve(handler, scope, receive, send)
 
 
-async def _live(receive: Receive, send: Send) -> None:
+async def _lifespan(receive: Receive, send: Send) -> None:
     await receive()
     get_resolver().check()  # imports every view now, not during the first request
     gc.freeze()  # what is loaded stays, so the collector need not look at it again
@@ -54,7 +54,7 @@ async def _live(receive: Receive, send: Send) -> None:
 
 
 def _end_streams_on_signal() -> None:
-    """The server waits for open connections before it stops. Its own handlers still run."""
+    """The server waits for open connections before it stops, so streams must end first."""
     loop = asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(hub.close))

@@ -5,9 +5,10 @@ from django.shortcuts import render
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
-from super5_service.api.endpoint import ApiView, endpoint
-from super5_service.api.responses import json_response
-from super5_service.problems import KINDS
+from core.api.endpoint import endpoint
+from core.api.responses import json_response
+from core.api.view import ApiView
+from core.problems import KINDS
 
 
 @extend_schema(exclude=True)

@@ -6,10 +6,10 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
+from core.api.responses import json_response
+from core.broker import Sender
+from core.database_status import database_is_down
 from games import selectors
-from super5_service.api.responses import json_response
-from super5_service.availability import database_is_down
-from super5_service.celery import Sender
 
 
 @require_safe

@@ -15,17 +15,17 @@ from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
-from games import figures
-from super5_service.api.responses import problem_response
-from super5_service.availability import database_is_down
-from super5_service.middleware import LATENCY
-from super5_service.problems import Problem
+from core.api.responses import problem_response
+from core.database_status import database_is_down
+from core.middleware import LATENCY
+from core.problems import Problem
+from games import statistics
 
 
 class ServiceCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         try:
-            found = None if database_is_down() else figures.gather()
+            found = None if database_is_down() else statistics.gather()
         except Error:
             found = None
         yield Gauge("super5_database_up", "Whether the database answered.", int(bool(found)))

@@ -9,8 +9,8 @@ import environ
 from corsheaders.defaults import default_headers
 from psycopg.conninfo import conninfo_to_dict
 
+from core.logs import logging_config
 from super5_service.local.datadir import DataDir
-from super5_service.logs import logging_config
 
 django_stubs_ext.monkeypatch()
 env = environ.Env(interpolate=False)
@@ -50,6 +50,14 @@ MAX_WEBHOOKS = 5
 STREAMS_AN_ACCOUNT = 20
 STREAMS_AN_ADDRESS = 50 if RATE_LIMITS_ON else 100_000
 
+# Celery task: (its queue, seconds between runs)
+PERIODIC_TASKS = {
+    "sweep": ("clock", 1.0),
+    "play_automatic": ("bots", 1.0),
+    "deliver": ("notices", 1.0),
+    "tidy": ("notices", 120.0),
+}
+
 INSTALLED_APPS = [
     "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads the pages: workers need none
     "django.contrib.auth",
@@ -62,15 +70,17 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    "core",
     "players",
+    "notifications",
     "games",
 ]
 API_MIDDLEWARE = [
-    "super5_service.middleware.observed",
-    "super5_service.middleware.api_paths",
+    "core.middleware.log_and_time",
+    "core.middleware.strip_trailing_slash",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
-    "super5_service.middleware.needs_database",
+    "core.middleware.refuse_while_database_is_down",
 ]
 MIDDLEWARE = [
     *API_MIDDLEWARE,
@@ -93,7 +103,13 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ]
         },
-    }
+    },
+    {
+        "NAME": "text",  # for mail
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {"autoescape": False},
+    },
 ]
 STATIC_URL = "/static/"
 TIME_ZONE = "UTC"
@@ -144,7 +160,7 @@ if _public.scheme == "https":
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
-EMAIL_BACKEND = "super5_service.mailbox.FolderBackend"
+EMAIL_BACKEND = "core.mail_folder.FolderBackend"
 if env.str("EMAIL_URL", ""):
     vars().update(env.email_url("EMAIL_URL"))
 EMAIL_TIMEOUT = 10
@@ -158,11 +174,12 @@ CORS_EXPOSE_HEADERS = ("Date", "ETag", "Retry-After", "Location", "X-Request-ID"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["players.authentication.BearerAuthentication"],
-    "DEFAULT_PERMISSION_CLASSES": [],
+    # A view that is not built on `ApiView` is closed to the signed-out unless it says otherwise.
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "super5_service.openapi.operations.EndpointSchema",
-    "EXCEPTION_HANDLER": "super5_service.api.responses.handle_exception",
+    "EXCEPTION_HANDLER": "core.api.responses.handle_exception",
     "UNAUTHENTICATED_USER": None,
 }
 SPECTACULAR_SETTINGS = {

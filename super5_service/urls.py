@@ -9,6 +9,7 @@ admin.autodiscover()
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
+    path("api/v1/", include("notifications.api.urls")),
     path("api/v1/", include("players.api.urls")),
     path("api/v1/openapi.json", docs.Schema.as_view(), name="schema"),
     path("", browser_client.index),
@@ -19,10 +20,10 @@ urlpatterns = [
     path("readyz", health.readyz),
     path("metrics", metrics.metrics),
     path("admin", RedirectView.as_view(url="/admin/")),
-    path("admin/", include("games.admin.front")),
+    path("admin/", include("games.admin.front_page")),
     path("admin/", admin.site.urls),
 ]
 
-handler400 = "super5_service.api.responses.bad_request"
-handler404 = "super5_service.api.responses.not_found"
-handler500 = "super5_service.api.responses.server_error"
+handler400 = "core.api.responses.bad_request"
+handler404 = "core.api.responses.not_found"
+handler500 = "core.api.responses.server_error"

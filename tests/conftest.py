@@ -5,19 +5,19 @@ import pytest
 import time_machine
 from django.conf import settings
 
-from games.notify.courier import Courier
-from super5_service import ratelimit
+from core import ratelimit
+from core.background import BackgroundBatcher
 from super5_service.local.broker import redis_program, start_broker
-from super5_service.local.children import Supervisor
 from super5_service.local.datadir import DataDir
 from super5_service.local.postgres import Cluster
+from super5_service.local.supervisor import Supervisor
 from tests.support import Clock, User, need
 
 
 @pytest.fixture(scope="session")
 def servers(tmp_path_factory):
     data = DataDir(tmp_path_factory.mktemp("servers"))
-    with data.held() as sockets, Supervisor() as supervisor:
+    with data.locked() as sockets, Supervisor() as supervisor:
         yield supervisor, data.path, sockets
 
 
@@ -41,10 +41,10 @@ def redis_url(servers):
 
 
 @pytest.fixture(autouse=True)
-def posted(monkeypatch):
-    """What couriers were given, by name. In this process they deliver nothing."""
+def announced(monkeypatch):
+    """The hints and wake-ups that were asked for, by name. In this process none is sent."""
     words = defaultdict(list)
-    monkeypatch.setattr(Courier, "post", lambda self, new: words[self._name].extend(new))
+    monkeypatch.setattr(BackgroundBatcher, "add", lambda self, new: words[self._name].extend(new))
     return words
 
 

@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 import jsonschema_rs
+from django.urls import Resolver404, resolve
 
 from super5_service.openapi.document import openapi_document
 
@@ -30,14 +31,18 @@ def check_shape(name, value):
 
 
 def check_answer(response):
-    match, method = response.wsgi_request.resolver_match, response.request["REQUEST_METHOD"].lower()
-    path = match and "/" + re.sub(r"<\w+:(\w+)>", r"{\1}", match.route)
+    method = response.request["REQUEST_METHOD"].lower()
+    try:
+        route = resolve(response.request["PATH_INFO"].removesuffix("/")).route
+    except Resolver404:
+        return
+    path = "/" + re.sub(r"<\w+:(\w+)>", r"{\1}", route)
     if not (operation := openapi_document()["paths"].get(path, {}).get(method)):
         return
     described = operation["responses"][str(response.status_code)]
     assert all(response.has_header(name) for name in described.get("headers", {}))
     if not response.content:
-        assert "content" not in described or hasattr(response, "tail")
+        assert "content" not in described or hasattr(response, "async_body")
         return
     body = response.json()
     _validator(described["content"][response["Content-Type"]]["schema"]["$ref"]).validate(body)

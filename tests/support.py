@@ -5,6 +5,7 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -16,10 +17,11 @@ from django.utils import timezone
 from games.engine.cards import in_deck_order
 from games.engine.shuffle import first_dealer
 from games.models import Game, Hand, Heartbeat
-from games.notify import outbox, senders
 from games.services import heartbeat
 from games.services.sweep import sweep
 from harness.client import PASSWORD
+from notifications import outbox, senders
+from super5_service.asgi import api_handler
 from tests.contract import check_answer
 
 
@@ -34,6 +36,16 @@ def node_modules():
     folder = Path(__file__).with_name("node_modules")
     need(folder.is_dir(), "Node, for `make install` to fetch its packages")
     return folder
+
+
+class ApiClient(Client):
+    """Django's test client, in front of the handler that the web server uses for the API."""
+
+    def request(self, **request):
+        environ = self._base_environ(**request)
+        response = api_handler(environ)
+        response.request, response.json = request, partial(self._parse_json, response)
+        return response
 
 
 class User:
@@ -54,7 +66,7 @@ class User:
         data = body if isinstance(body, bytes) else "" if body is None else json.dumps(body)
         url = path if path.startswith("http") else f"/api/v1{path}"
         headers = signed | (headers or {})
-        response = Client().generic(method, url, data, content_type, headers=headers, **meta)
+        response = ApiClient().generic(method, url, data, content_type, headers=headers, **meta)
         check_answer(response)
         return response
 
@@ -127,10 +139,10 @@ def start(*users, hands=None, total=0, **options):
     return users[0].view(game)
 
 
-def seed_for(seats):
-    """A seed with which the last seat deals."""
+def seed_for(seats, dealer=-1):
+    """A seed with which this seat deals: by default the last, so that seat 0 begins."""
     seeds = (bytes([n]) * 32 for n in range(256))
-    return next(seed for seed in seeds if first_dealer(seed, seats) == seats - 1)
+    return next(seed for seed in seeds if first_dealer(seed, seats) == dealer % seats)
 
 
 def rig(game, hands=(), **columns):
@@ -167,10 +179,9 @@ def together(*actions):
 
 def deliver():
     """What the notices worker does, in this thread."""
-    outbox.address_waiting()
-    for _ in range(outbox.due().count()):
-        for lane in outbox.due().values_list("lane", flat=True)[:1]:
-            senders.drain(lane)
+    outbox.create_pending_deliveries()
+    while lanes := outbox.due_lanes(1, failing=False) or outbox.due_lanes(1, failing=True):
+        senders.drain(lanes[0])
 
 
 def deadline(view):

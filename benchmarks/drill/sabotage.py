@@ -26,12 +26,12 @@ class Sabotage(AppConfig):
         from django.db import transaction
 
         from games import store
-        from games.notify import webhooks
-        from games.notify.outcome import Outcome
         from games.services import creation, sweep, timeouts, turns
         from games.table import Table
+        from notifications.channels import http_post
+        from notifications.channels.base import Outcome
 
-        save, post, create_game = store.save, webhooks.post, creation.create_game
+        save, post, create_game = store.save, http_post.post, creation.create_game
 
         def careless_save(table: Table) -> bool:
             by_hand = [move for move in table.new_moves if move.by == "player"]
@@ -50,7 +50,7 @@ class Sabotage(AppConfig):
 
         def time_out_twice(table: Table) -> None:
             timeouts.time_out(table)
-            turns.carry_on(table)
+            turns.play_automatic_turns(table)
             if table.game.deadline:
                 timeouts.time_out(table)
 
@@ -65,7 +65,7 @@ class Sabotage(AppConfig):
         patches: list[tuple[Any, str, Any]] = [
             (store, "save", careless_save),
             (sweep, "time_out", time_out_twice),
-            (webhooks, "post", pretend_to_post),
+            (http_post, "post", pretend_to_post),
             (creation, "create_game", create_twice),
         ]
         for module, name, replacement in patches:

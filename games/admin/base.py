@@ -5,7 +5,7 @@ from django.db.models import Model
 from django.http import HttpRequest
 
 
-class Guarded(admin.ModelAdmin[Any]):
+class ReadOnlyAdmin(admin.ModelAdmin[Any]):
     """Nothing is added, changed or deleted by form, and no URL can filter on a secret column."""
 
     lookups: tuple[str, ...] = ()

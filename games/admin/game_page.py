@@ -8,17 +8,17 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotAllowed
 from django.shortcuts import redirect, render
 
+from core.wording import duration
 from games import selectors, store
 from games.admin import timeline
-from games.admin.base import Guarded
+from games.admin.base import ReadOnlyAdmin
 from games.engine import State
-from games.present.messages import duration
 from games.services import moderation, replay
 from games.table import Table
 from players.models import Player
 
 
-def table_for(admin: Guarded, request: HttpRequest, game_id: object) -> Table:
+def table_for(admin: ReadOnlyAdmin, request: HttpRequest, game_id: object) -> Table:
     if not admin.has_view_permission(request):
         raise PermissionDenied
     try:
@@ -30,14 +30,14 @@ def table_for(admin: Guarded, request: HttpRequest, game_id: object) -> Table:
     return table
 
 
-def show(admin: Guarded, request: HttpRequest, game_id: object) -> HttpResponse:
+def show(admin: ReadOnlyAdmin, request: HttpRequest, game_id: object) -> HttpResponse:
     if request.method == "POST":
         raise PermissionDenied
     table = table_for(admin, request, game_id)
     return _page(admin, request, table, cards_open=table.game.over)
 
 
-def reveal(admin: Guarded, request: HttpRequest, game_id: UUID) -> HttpResponse:
+def reveal(admin: ReadOnlyAdmin, request: HttpRequest, game_id: UUID) -> HttpResponse:
     """The cards are in the answer to this one POST, so every look is a click and is logged."""
     table = table_for(admin, request, game_id)
     if request.method != "POST":
@@ -49,7 +49,7 @@ def reveal(admin: Guarded, request: HttpRequest, game_id: UUID) -> HttpResponse:
     return _page(admin, request, table, cards_open=True)
 
 
-def verify(admin: Guarded, request: HttpRequest, game_id: UUID) -> HttpResponse:
+def verify(admin: ReadOnlyAdmin, request: HttpRequest, game_id: UUID) -> HttpResponse:
     table = table_for(admin, request, game_id)
     if problem := replay.discrepancy(table, selectors.moves(table.game)):
         messages.error(request, f"Not verified. {problem}")
@@ -59,7 +59,9 @@ def verify(admin: Guarded, request: HttpRequest, game_id: UUID) -> HttpResponse:
     return redirect("admin:games_game_change", game_id)
 
 
-def _page(admin: Guarded, request: HttpRequest, table: Table, cards_open: bool) -> HttpResponse:
+def _page(
+    admin: ReadOnlyAdmin, request: HttpRequest, table: Table, cards_open: bool
+) -> HttpResponse:
     game, staff = table.game, cast("Player", request.user)
     moves = selectors.moves(game)
     asked = request.GET.get("move", "")[:9]
@@ -82,19 +84,19 @@ def _page(admin: Guarded, request: HttpRequest, table: Table, cards_open: bool) 
         number=number,
         latest=latest,
         deadline=following.deadline if following else game.deadline,
-        middle=state and _middle(state),
+        middle=state and _table_centre(state),
         seats=_seats(table, state, cards_open, latest),
         hidden=_hidden(table, state) if cards_open else None,
         plays_here=moderation.plays_in(staff, table),
         may_reveal=moderation.may_reveal(staff, table) and not cards_open,
         may_act=may_act,
-        acts=_open_acts(table) if may_act else [],
+        acts=_possible_actions(table) if may_act else [],
         timeline=timeline.rows(table, moves),
     )
     return render(request, "admin/games/game.html", context)
 
 
-def _open_acts(table: Table) -> list[tuple[str, str]]:
+def _possible_actions(table: Table) -> list[tuple[str, str]]:
     game = table.game
     possible = {
         ("extend", "Extend the deadline"): table.active and not game.automatic,
@@ -106,7 +108,7 @@ def _open_acts(table: Table) -> list[tuple[str, str]]:
     return [act for act, offered in possible.items() if offered]
 
 
-def _middle(state: State) -> dict[str, Any]:
+def _table_centre(state: State) -> dict[str, Any]:
     return {
         "total": state.total,
         "round": state.round,

@@ -1,4 +1,4 @@
-"""Finding games. `game_page` draws one, and `acts` changes it."""
+"""Finding games. `game_page` draws one, and `actions` changes it."""
 
 import re
 from typing import Any
@@ -9,9 +9,9 @@ from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
-from games import figures
-from games.admin import acts, game_page
-from games.admin.base import Guarded
+from games import statistics
+from games.admin import actions, game_page
+from games.admin.base import ReadOnlyAdmin
 from games.engine.state import MODES
 from games.models import Game, Hand, Status
 from players.models import Player
@@ -40,9 +40,9 @@ class ByMode(ByStatus):
 class ByTrouble(ByStatus):
     title = parameter_name = "trouble"
     words = {
-        "overdue": figures.overdue,
+        "overdue": statistics.overdue,
         "paused": lambda games: games.filter(paused=True),
-        "failing": figures.failing,
+        "failing": statistics.failing,
     }
 
     def narrow(self, games: QuerySet[Game], word: str) -> Any:
@@ -50,7 +50,7 @@ class ByTrouble(ByStatus):
 
 
 @admin.register(Game)
-class GameAdmin(Guarded):
+class GameAdmin(ReadOnlyAdmin):
     list_display = ("game", "state", "seated", "mode", "version", "deadline", "created_at")
     list_filter = (ByStatus, ByMode, ByTrouble)
     lookups = ("status", "mode", "trouble")
@@ -76,8 +76,8 @@ class GameAdmin(Guarded):
             return path(pattern, guarded, name=f"games_game_{name}")
 
         return [
-            route("all/<slug:name>/", acts.on_all_games, "act_on_all"),
-            route("<uuid:game_id>/act/<slug:name>/", acts.on_a_game, "act"),
+            route("all/<slug:name>/", actions.on_all_games, "act_on_all"),
+            route("<uuid:game_id>/act/<slug:name>/", actions.on_a_game, "act"),
             route("<uuid:game_id>/verify/", game_page.verify, "verify"),
             route("<uuid:game_id>/reveal/", game_page.reveal, "reveal"),
             *super().get_urls(),

@@ -1,11 +1,11 @@
 from django.contrib import admin
 
-from games.admin.base import Guarded
+from games.admin.base import ReadOnlyAdmin
 from games.models import AuditEntry, Outage
 
 
 @admin.register(AuditEntry)
-class AuditAdmin(Guarded):
+class AuditAdmin(ReadOnlyAdmin):
     fields = list_display = ("at", "staff_name", "action", "detail", "game", "player", "reason")
     list_select_related = ("game", "player")
     search_fields = ("staff_name", "action", "reason")
@@ -13,6 +13,6 @@ class AuditAdmin(Guarded):
 
 
 @admin.register(Outage)
-class OutageAdmin(Guarded):
+class OutageAdmin(ReadOnlyAdmin):
     list_display = ("started_at", "ended_at", "role", "credited_at")
     ordering = ("-ended_at",)

@@ -10,34 +10,44 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
-from games.admin import acts, timeline
-from games.admin.base import Guarded
-from games.models import AuditEntry, Hand, Notice
+from games.admin import actions, timeline
+from games.admin.base import ReadOnlyAdmin
+from games.models import AuditEntry, Hand
 from games.services import moderation
+from notifications.models import Notice
 from players.models import Player
 
 RECENT = 30
 
 # No form sets another's password or address: that would be a way into their hand.
-_FACTS = (
-    *("username", "id", "is_active", "created_at", "email", "email_confirmed", "muted_mail"),
-    *("time_zone", "quiet_from", "quiet_to", "vacation_until"),
+_READ_ONLY_FIELDS = (
+    "username",
+    "id",
+    "is_active",
+    "created_at",
+    "email",
+    "email_confirmed",
+    "muted_mail",
+    "time_zone",
+    "quiet_from",
+    "quiet_to",
+    "vacation_until",
 )
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
 @admin.register(Player)
-class PlayerAdmin(Guarded):
+class PlayerAdmin(ReadOnlyAdmin):
     list_display = ("username", "email", "is_active", "is_staff", "created_at")
     list_filter = ("is_active", "is_staff")
     lookups = ("is_active__exact", "is_staff__exact")
     search_fields = ("username", "email", "=id")
     ordering = ("username",)
     fieldsets = (
-        (None, {"fields": _FACTS}),
+        (None, {"fields": _READ_ONLY_FIELDS}),
         ("Powers", {"fields": _POWERS, "classes": ["collapse"]}),
     )
-    readonly_fields = _FACTS
+    readonly_fields = _READ_ONLY_FIELDS
     filter_horizontal = ("groups", "user_permissions")
     change_form_template = "admin/games/player.html"
 
@@ -77,7 +87,7 @@ class PlayerAdmin(Guarded):
         ] + super().get_urls()
 
     def suspend(self, request: HttpRequest, player_id: UUID, name: str) -> HttpResponse:
-        staff = acts.staff_with(request, "players.suspend_player")
+        staff = actions.staff_with(request, "players.suspend_player")
         player = get_object_or_404(Player, pk=player_id)
 
         def perform(reason: str) -> None:
@@ -86,4 +96,6 @@ class PlayerAdmin(Guarded):
         text = "While suspended, their tokens and logins are refused, and their clocks run on."
         back = redirect("admin:players_player_change", player_id)
         page = (f"{name.capitalize()} {player.username}", text)
-        return acts.ask(self, request, page, acts.ReasonForm, {}, perform, back)
+        return actions.confirm_with_reason(
+            self, request, page, actions.ReasonForm, {}, perform, back
+        )

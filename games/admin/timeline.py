@@ -8,8 +8,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from games.engine.view import event_view
-from games.models import AuditEntry, Delivery, Move, Notice, Outage
+from games.models import AuditEntry, Move, Outage
 from games.table import Table
+from notifications.models import Delivery, Notice
 
 _EVENTS = {
     "round_started": "Round {round} was dealt by {dealer}.",
@@ -31,7 +32,7 @@ _EVENTS = {
     "turn_started": "Turn to {seat}.",
     "game_finished": "{winners} won the game.",
 }
-_ACTS = {
+_ACTIONS = {
     "extend": "extended the deadline",
     "pause": "paused the game",
     "resume": "resumed the game",
@@ -44,7 +45,7 @@ _ACTS = {
 
 
 @dataclass
-class Told:
+class NoticeRow:
     notice: Notice
     to: str
     outcomes: list[tuple[str, str]]  # a state, for its colour, and a sentence
@@ -60,7 +61,7 @@ class Row:
     by: str
     text: str
     number: int | None = None
-    told: list[Told] = field(default_factory=list)
+    told: list[NoticeRow] = field(default_factory=list)
 
     @property
     def when(self) -> str:
@@ -91,7 +92,7 @@ def rows(table: Table, moves: list[Move]) -> list[Row]:
             text = f"The deadline was {move.deadline:%d %b %H:%M:%S}. {text}"
         found.append(Row(move.at, move.by, text, move.number, told[move.number]))
     for act in AuditEntry.objects.filter(game=game.id):
-        text = " ".join(filter(None, [act.staff_name, _ACTS[act.action], act.detail]))
+        text = " ".join(filter(None, [act.staff_name, _ACTIONS[act.action], act.detail]))
         found.append(Row(act.at, "admin", f"{text}: “{act.reason}”" if act.reason else f"{text}."))
     outages = Outage.objects.filter(
         ended_at__range=(game.created_at, game.finished_at or table.now)
@@ -102,18 +103,18 @@ def rows(table: Table, moves: list[Move]) -> list[Row]:
     return sorted(found, key=lambda row: (row.at, row.number or 0), reverse=True)
 
 
-def with_outcomes(notices: QuerySet[Notice]) -> list[Told]:
+def with_outcomes(notices: QuerySet[Notice]) -> list[NoticeRow]:
     listed = list(notices.select_related("player"))
     outcomes = defaultdict(list)
     sent = Delivery.objects.filter(notice__in=[0, *(notice.pk for notice in listed)])
     for delivery in sent.order_by("created_at"):
-        outcomes[delivery.notice_id].append((delivery.status, _fared(delivery)))
+        outcomes[delivery.notice_id].append((delivery.status, _outcome_in_words(delivery)))
     for notice in listed:
         if notice.to_send:
             outcomes[notice.pk].append(("pending", "waiting for the worker"))
         elif not outcomes[notice.pk]:
             outcomes[notice.pk].append(("feed", "feed only: no webhook or mail address for it"))
-    return [Told(notice, notice.player.username, outcomes[notice.pk]) for notice in listed]
+    return [NoticeRow(notice, notice.player.username, outcomes[notice.pk]) for notice in listed]
 
 
 def orders_in_words(orders: dict[str, Any] | None) -> str:
@@ -133,7 +134,7 @@ def orders_in_words(orders: dict[str, Any] | None) -> str:
     return f"Orders: {'; '.join(filter(None, parts)) or 'none'}."
 
 
-def _fared(delivery: Delivery) -> str:
+def _outcome_in_words(delivery: Delivery) -> str:
     text = f"{delivery.channel} {delivery.status}"
     if tries := delivery.attempts:
         last = datetime.fromisoformat(tries[-1]["at"])

@@ -4,16 +4,17 @@ from django.http import HttpResponse
 from django.utils import timezone
 from rest_framework.request import Request
 
+from core.api.endpoint import endpoint
+from core.api.responses import json_response, no_content
+from core.api.view import ApiView
+from core.client_address import client_address
+from core.problems import Problem
 from games.present import players
 from games.services.accounts import delete_account
 from games.services.vacation import ledger_of
 from players.api import accounts, bodies
 from players.models import Player
 from players.services import account, check_password
-from super5_service.addresses import client_address
-from super5_service.api.endpoint import ApiView, endpoint
-from super5_service.api.responses import json_response, no_content
-from super5_service.problems import Problem
 
 
 class Me(accounts.Me):

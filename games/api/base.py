@@ -3,13 +3,13 @@ from typing import Any
 from django.db import Error
 from django.http import HttpResponse
 
+from core.api.responses import as_problem, json_response
+from core.api.view import ApiView
+from core.problems import Problem
 from games import selectors
 from games.models import Hand
 from games.present import games as present
 from games.table import Table
-from super5_service.api.endpoint import ApiView
-from super5_service.api.responses import json_response
-from super5_service.problems import Problem
 
 
 class GameView(ApiView):
@@ -27,13 +27,16 @@ class OneGameView(GameView):
 
     def handle_exception(self, exc: Exception) -> Any:
         try:
-            if self._hidden(exc) and not selectors.is_visible(self.kwargs["id"], self.reader_id):
+            exc = as_problem(exc)
+            if self._would_betray_the_game(exc) and not selectors.is_visible(
+                self.kwargs["id"], self.reader_id
+            ):
                 exc = selectors.no_such_game()
         except Error as error:
             exc = error
         return super().handle_exception(exc)
 
-    def _hidden(self, error: Exception) -> bool:
-        code = error.code if isinstance(error, Problem) else None
+    def _would_betray_the_game(self, problem: Problem) -> bool:
+        code = problem.code
         signed_out = code == "not_authenticated" and not self.request.headers.get("Authorization")
         return signed_out or code in self.hidden_codes

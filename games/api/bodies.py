@@ -4,6 +4,8 @@ from typing import Any
 
 from rest_framework import serializers
 
+from core.api.fields import CaseInsensitiveChoice, SingleLineText, StrictSerializer, integer_in
+from core.api.pagination import LimitQuery, PageQuery
 from games.engine import state
 from games.engine.cards import MAX_TOTAL, NAMES
 from games.models import Status
@@ -11,19 +13,17 @@ from games.policy import clock
 from games.policy.bots import LEVELS
 from games.policy.orders import MAX_PREFERENCES, UNTIL, Orders
 from games.services.creation import Options
-from super5_service.api.fields import Line, Strict, Word, whole
-from super5_service.api.pages import LimitQuery, PageQuery
 
 VERSIONS = range(2**31)
 
 
-class ClockOptions(Strict):
-    turn_seconds = whole(clock.TURN_SECONDS, default=Options.turn_seconds)
-    max_misses = whole(
+class ClockOptions(StrictSerializer):
+    turn_seconds = integer_in(clock.TURN_SECONDS, default=Options.turn_seconds)
+    max_misses = integer_in(
         clock.MAX_MISSES, default=Options.max_misses, help_text="This many in a row is a forfeit."
     )
-    reserve_seconds = whole(clock.RESERVE_SECONDS, default=Options.reserve_seconds)
-    refill_seconds = whole(clock.RESERVE_SECONDS, default=Options.refill_seconds)
+    reserve_seconds = integer_in(clock.RESERVE_SECONDS, default=Options.reserve_seconds)
+    refill_seconds = integer_in(clock.RESERVE_SECONDS, default=Options.refill_seconds)
     breaks = serializers.BooleanField(
         required=False,
         help_text="Whether quiet hours and vacation stop the clock. "
@@ -34,15 +34,19 @@ class ClockOptions(Strict):
         return {"breaks": attrs["turn_seconds"] >= clock.SLOW_TURN_SECONDS, **attrs}
 
 
-class NewGame(Strict):
-    players = whole(state.PLAYERS)
-    mode = Word(state.MODES, default=Options.mode)
-    lives = whole(state.LIVES, default=Options.lives)
-    hand_size = whole(state.HAND_SIZES, default=Options.hand_size)
-    name = Line(required=False, allow_blank=True, max_length=100)
-    visibility = Word(["private", "public"], default=Options.visibility)
-    invite = serializers.ListField(child=Line(max_length=30), required=False, max_length=5)
-    bots = serializers.ListField(child=Word(LEVELS, growing=True), required=False, max_length=5)
+class NewGame(StrictSerializer):
+    players = integer_in(state.PLAYERS)
+    mode = CaseInsensitiveChoice(state.MODES, default=Options.mode)
+    lives = integer_in(state.LIVES, default=Options.lives)
+    hand_size = integer_in(state.HAND_SIZES, default=Options.hand_size)
+    name = SingleLineText(required=False, allow_blank=True, max_length=100)
+    visibility = CaseInsensitiveChoice(["private", "public"], default=Options.visibility)
+    invite = serializers.ListField(
+        child=SingleLineText(max_length=30), required=False, max_length=5
+    )
+    bots = serializers.ListField(
+        child=CaseInsensitiveChoice(LEVELS, open_ended=True), required=False, max_length=5
+    )
     clock = ClockOptions(required=False)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +57,7 @@ class NewGame(Strict):
         return attrs
 
 
-class JoinRequest(Strict):
+class JoinRequest(StrictSerializer):
     code = serializers.CharField(
         required=False,
         allow_null=True,
@@ -62,10 +66,10 @@ class JoinRequest(Strict):
     )
 
 
-class PreferenceRequest(Strict):
-    card = Word(NAMES, growing=True)
-    min_total = whole(range(MAX_TOTAL + 1), required=False, allow_null=True)
-    max_total = whole(range(MAX_TOTAL + 1), required=False, allow_null=True)
+class PreferenceRequest(StrictSerializer):
+    card = CaseInsensitiveChoice(NAMES, open_ended=True)
+    min_total = integer_in(range(MAX_TOTAL + 1), required=False, allow_null=True)
+    max_total = integer_in(range(MAX_TOTAL + 1), required=False, allow_null=True)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         entry = {name: value for name, value in attrs.items() if value is not None}
@@ -74,7 +78,7 @@ class PreferenceRequest(Strict):
         return entry
 
 
-class OrdersRequest(Strict):
+class OrdersRequest(StrictSerializer):
     prefer = serializers.ListField(
         child=PreferenceRequest(),
         required=False,
@@ -82,11 +86,15 @@ class OrdersRequest(Strict):
         help_text="The first entry whose card is legal and whose bounds hold the total is played.",
     )
     play_forced = serializers.BooleanField(default=False, help_text="Else play a sole legal card.")
-    autopilot = Word(
-        LEVELS, growing=True, required=False, allow_null=True, help_text="Else let this bot choose."
+    autopilot = CaseInsensitiveChoice(
+        LEVELS,
+        open_ended=True,
+        required=False,
+        allow_null=True,
+        help_text="Else let this bot choose.",
     )
-    until = Word(UNTIL, default="new_hand", help_text="How long `prefer` lasts.")
-    hand_version = whole(
+    until = CaseInsensitiveChoice(UNTIL, default="new_hand", help_text="How long `prefer` lasts.")
+    hand_version = integer_in(
         VERSIONS,
         required=False,
         allow_null=True,
@@ -103,9 +111,9 @@ def as_orders(fields: dict[str, Any]) -> Orders:
     }
 
 
-class MoveRequest(Strict):
-    card = Word(NAMES, growing=True)
-    version = whole(VERSIONS, help_text="The `version` of the view that you chose on.")
+class MoveRequest(StrictSerializer):
+    card = CaseInsensitiveChoice(NAMES, open_ended=True)
+    version = integer_in(VERSIONS, help_text="The `version` of the view that you chose on.")
     orders = OrdersRequest(
         required=False, allow_null=True, help_text="Left out keeps your orders; null clears them."
     )
@@ -115,7 +123,7 @@ class MoveRequest(Strict):
 
 
 class GamesQuery(PageQuery):
-    status = Word(Status.values, required=False)
+    status = CaseInsensitiveChoice(Status.values, required=False)
 
 
 class MyGamesQuery(GamesQuery):
@@ -124,14 +132,17 @@ class MyGamesQuery(GamesQuery):
     )
 
 
-class ViewQuery(Strict):
+class ViewQuery(StrictSerializer):
     def get_fields(self) -> dict[str, Any]:
         text = "`spectator` leaves out all that is private."
-        return {**super().get_fields(), "as": Word(["spectator"], required=False, help_text=text)}
+        return {
+            **super().get_fields(),
+            "as": CaseInsensitiveChoice(["spectator"], required=False, help_text=text),
+        }
 
 
 class MoveStreamQuery(ViewQuery):
-    after = whole(VERSIONS, default=0, help_text="Only the moves numbered above this.")
+    after = integer_in(VERSIONS, default=0, help_text="Only the moves numbered above this.")
 
 
 class MovesQuery(MoveStreamQuery, LimitQuery):

@@ -7,6 +7,10 @@ from django.http import HttpResponse
 from django.utils.http import parse_etags
 from rest_framework.request import Request
 
+from core.api.endpoint import endpoint
+from core.api.pagination import PageQuery, paginate
+from core.api.responses import json_response, no_content
+from core.problems import Problem, invalid
 from games import selectors, store
 from games.api import bodies
 from games.api.base import GameView, OneGameView
@@ -14,10 +18,6 @@ from games.models import Game
 from games.present import games as present
 from games.present import shapes
 from games.services import creation
-from super5_service.api.endpoint import endpoint
-from super5_service.api.pages import PageQuery, paginate
-from super5_service.api.responses import json_response, no_content
-from super5_service.problems import Problem, invalid
 
 
 class GameList(GameView):

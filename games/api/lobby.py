@@ -5,12 +5,12 @@ from uuid import UUID
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from core.api.endpoint import endpoint
+from core.api.responses import no_content
 from games.api import bodies
 from games.api.base import OneGameView
 from games.present import shapes
 from games.services import creation, lobby
-from super5_service.api.endpoint import endpoint
-from super5_service.api.responses import no_content
 
 
 class Join(OneGameView):

@@ -5,6 +5,8 @@ from uuid import UUID
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from core.api.endpoint import endpoint
+from core.api.responses import json_response, no_content
 from games import selectors
 from games.api import bodies
 from games.api.base import OneGameView
@@ -13,8 +15,6 @@ from games.present import games as present
 from games.present import shapes
 from games.services import orders
 from games.services.writer import seat_of
-from super5_service.api.endpoint import endpoint
-from super5_service.api.responses import json_response, no_content
 
 
 class Orders(OneGameView):

@@ -5,15 +5,15 @@ from uuid import UUID
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from core.api.endpoint import endpoint
+from core.api.pagination import next_url
+from core.api.responses import json_response
 from games import selectors
 from games.api import bodies
 from games.api.base import OneGameView
 from games.present import games as present
 from games.present import shapes
 from games.services import play
-from super5_service.api.endpoint import endpoint
-from super5_service.api.pages import next_url
-from super5_service.api.responses import json_response
 
 
 class Moves(OneGameView):
@@ -25,8 +25,13 @@ class Moves(OneGameView):
         body=bodies.MoveRequest,
         returns={201: shapes.MoveResult, 200: shapes.MoveResult},
         errors=[
-            *("not_seated", "game_not_active", "game_paused", "stale_version", "not_your_turn"),
-            *("card_not_in_hand", "total_exceeded"),
+            "not_seated",
+            "game_not_active",
+            "game_paused",
+            "stale_version",
+            "not_your_turn",
+            "card_not_in_hand",
+            "total_exceeded",
         ],
     )
     def post(self, request: Request, id: UUID) -> HttpResponse:

@@ -1,10 +1,11 @@
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from core.api.endpoint import endpoint
+from core.api.responses import json_response
+from core.api.view import ApiView
 from games.present import rules
 from games.services.creation import Options
-from super5_service.api.endpoint import ApiView, endpoint
-from super5_service.api.responses import json_response
 
 
 class Rules(ApiView):

@@ -1,5 +1,5 @@
-from games.api import accounts, feed, games, lobby, orders, play, rules, vacation, webhooks
-from super5_service.api.routes import routes
+from core.api.routes import routes
+from games.api import accounts, games, lobby, orders, play, rules, streams, vacation
 
 urlpatterns = routes(
     {
@@ -13,18 +13,12 @@ urlpatterns = routes(
         "games/<id:id>/resign": play.Resign,
         "games/<id:id>/orders": orders.Orders,
         "games/<id:id>/record": games.Record,
-        "games/<id:id>/stream": feed.GameStream,
-        "me/feed": feed.MyFeed,
-        "me/feed/stream": feed.MyFeedStream,
+        "games/<id:id>/stream": streams.GameStream,
         "me": accounts.Me,
         "me/export": accounts.MyExport,
         "me/games": games.MyGames,
         "me/invitations": games.MyInvitations,
         "me/vacation": vacation.MyVacation,
-        "me/webhooks": webhooks.Webhooks,
-        "me/webhooks/<id:id>": webhooks.OneWebhook,
-        "me/webhooks/<id:id>/deliveries": webhooks.Deliveries,
-        "me/webhooks/<id:id>/test": webhooks.WebhookTest,
         "rules": rules.Rules,
         "players/<str:username>": accounts.OnePlayer,
     }

@@ -4,18 +4,19 @@ from django.http import HttpResponse
 from django.utils import timezone
 from rest_framework.request import Request
 
+from core.api.endpoint import endpoint
+from core.api.fields import StrictSerializer, Timestamp
+from core.api.responses import json_response, no_content
+from core.api.shapes import Shape
+from core.api.view import ApiView
 from games.policy.vacation import Ledger
 from games.services.vacation import ledger_of, set_vacation
 from players.api.bodies import in_the_future
 from players.services import account
-from super5_service.api.endpoint import ApiView, endpoint
-from super5_service.api.fields import Moment, Strict
-from super5_service.api.responses import json_response, no_content
-from super5_service.api.shapes import Shape
 
 
-class VacationRequest(Strict):
-    until = Moment(validators=[in_the_future])
+class VacationRequest(StrictSerializer):
+    until = Timestamp(validators=[in_the_future])
 
 
 class Vacation(Shape):

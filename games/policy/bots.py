@@ -8,9 +8,24 @@ EXPERT = "expert"
 LEVELS = ("random", "steady", EXPERT)
 
 STEADY_ORDER = (
-    *("7", "6", "5", "4", "3", "2", "1"),
-    *("total21", "skip", "pass", "reverse", "draw2", "draw1"),
-    *("killer", "total10", "total0", "redeal", "0"),
+    "7",
+    "6",
+    "5",
+    "4",
+    "3",
+    "2",
+    "1",
+    "total21",
+    "skip",
+    "pass",
+    "reverse",
+    "draw2",
+    "draw1",
+    "killer",
+    "total10",
+    "total0",
+    "redeal",
+    "0",
 )
 
 

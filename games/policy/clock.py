@@ -97,7 +97,7 @@ def _running(start: datetime, breaks: Breaks) -> Iterator[Span]:
 
 
 def _quiet_hours(start: datetime, breaks: Breaks) -> Iterator[Span]:
-    """Each night's quiet hours. A time that is skipped or repeated is read for the player."""
+    """Each night's quiet hours. A time that summer time skips or repeats favours the player."""
     if not breaks.quiet:
         return
     zone, (begin, end) = ZoneInfo(breaks.time_zone), breaks.quiet

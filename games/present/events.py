@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from typing_extensions import TypeAliasType
 
+from core.api.shapes import AnyStringExcept, OpenEnum, Shape
 from games.engine.cards import NAMES
 from games.engine.jokers import Direction
 from games.engine.view import PUBLIC_FIELDS
-from super5_service.api.shapes import Growing, NoneOf, Shape
 
-Card = Annotated[str, Growing(NAMES)]
+Card = Annotated[str, OpenEnum(NAMES)]
 
 
 class RoundStarted(Shape):
@@ -83,7 +83,7 @@ class RoundWon(Shape):
 class LifeLost(Shape):
     type: Literal["life_lost"]
     seat: int
-    reason: Annotated[str, Growing(["bust", "killer", "round"])]
+    reason: Annotated[str, OpenEnum(["bust", "killer", "round"])]
     lives: int
     """The lives left."""
 
@@ -91,7 +91,7 @@ class LifeLost(Shape):
 class PlayerEliminated(Shape):
     type: Literal["player_eliminated"]
     seat: int
-    reason: Annotated[str, Growing(["lives", "resigned", "timeout", "removed"])]
+    reason: Annotated[str, OpenEnum(["lives", "resigned", "timeout", "removed"])]
 
 
 class GameFinished(Shape):
@@ -103,7 +103,7 @@ class GameFinished(Shape):
 class UnknownEvent(Shape):
     """A type that a later version has added. Ignore it."""
 
-    type: Annotated[str, NoneOf(PUBLIC_FIELDS)]
+    type: Annotated[str, AnyStringExcept(PUBLIC_FIELDS)]
 
 
 Event = TypeAliasType(

@@ -7,13 +7,15 @@ from uuid import UUID
 
 from django.db.models import Count, F, Q
 
+from core.api.shapes import Shape
 from games import selectors, store
-from games.models import AuditEntry, Delivery, Hand, Move, Notice
-from games.present import feed, shapes, webhooks
+from games.models import AuditEntry, Hand, Move
 from games.present import games as present
+from games.present import shapes
+from notifications.models import Delivery, Notice
+from notifications.present import feed, webhooks
 from players import present as accounts
 from players.models import Player
-from super5_service.api.shapes import Shape
 
 RECENT_GAMES = 50
 

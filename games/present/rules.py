@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any
 
+from core.api.shapes import OpenEnum, Shape
 from games.engine import cards, state
 from games.policy import bots, clock, orders
 from games.present.events import Card
 from games.present.shapes import BotLevel
-from super5_service.api.shapes import Growing, Shape
 
 # card: (English name, Dutch name, English effect, Dutch effect)
 _JOKERS = {
@@ -52,7 +52,7 @@ class Translated(Shape):
 class CardInfo(Shape):
     card: Card
     count: int
-    kind: Annotated[str, Growing(["number", "joker"])]
+    kind: Annotated[str, OpenEnum(["number", "joker"])]
     value: int | None
     """What a number adds to the total."""
     sets_total: int | None

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Annotated
 from uuid import UUID
 
+from core.api.shapes import OpenEnum, Page, Shape
 from games.engine.jokers import Direction
 from games.engine.state import MODES
 from games.models import Status
@@ -11,17 +12,16 @@ from games.models.move import ACTORS, KINDS
 from games.policy.bots import LEVELS
 from games.policy.orders import UNTIL, Preference
 from games.present.events import Card, Event
-from super5_service.api.shapes import Growing, Page, Shape
 
 END_REASONS = ("last_alive", "first_out", "abandoned", "admin", "cancelled", "expired")
 
-BotLevel = Annotated[str, Growing(LEVELS)]
+BotLevel = Annotated[str, OpenEnum(LEVELS)]
 
 
 class Rules(Shape):
     ruleset: int
     players: int
-    mode: Annotated[str, Growing(MODES)]
+    mode: Annotated[str, OpenEnum(MODES)]
     lives: int
     hand_size: int
 
@@ -62,7 +62,7 @@ class Orders(Shape):
     prefer: list[Preference]
     play_forced: bool
     autopilot: BotLevel | None
-    until: Annotated[str, Growing(UNTIL)]
+    until: Annotated[str, OpenEnum(UNTIL)]
     hand_version: int
 
 
@@ -81,7 +81,7 @@ class Note(Shape):
 
     at: datetime
     action: Annotated[
-        str, Growing(["extend", "pause", "resume", "force_timeout", "remove", "abort", "resend"])
+        str, OpenEnum(["extend", "pause", "resume", "force_timeout", "remove", "abort", "resend"])
     ]
     reason: str
 
@@ -91,9 +91,9 @@ class Game(Shape):
 
     id: UUID
     name: str
-    status: Annotated[str, Growing(Status.values)]
+    status: Annotated[str, OpenEnum(Status.values)]
     paused: bool
-    visibility: Annotated[str, Growing(["private", "public"])]
+    visibility: Annotated[str, OpenEnum(["private", "public"])]
     creator: str | None
     rules: Rules
     clock: Clock
@@ -119,7 +119,7 @@ class Game(Shape):
     rematch_id: UUID | None
     notes: list[Note]
     winners: list[int] | None
-    end_reason: Annotated[str, Growing(END_REASONS)] | None
+    end_reason: Annotated[str, OpenEnum(END_REASONS)] | None
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
@@ -127,10 +127,10 @@ class Game(Shape):
 
 class Move(Shape):
     number: int
-    kind: Annotated[str, Growing(KINDS)]
+    kind: Annotated[str, OpenEnum(KINDS)]
     seat: int | None
     card: Card | None
-    by: Annotated[str, Growing(ACTORS)]
+    by: Annotated[str, OpenEnum(ACTORS)]
     at: datetime
     deadline: datetime | None
     """The deadline that was running."""

@@ -16,7 +16,7 @@ def delete_account(player_id: UUID) -> None:
     while True:
         with transaction.atomic():
             player = Player.objects.select_for_update().filter(pk=player_id).first()
-            if not (game_ids := _games_that_name(player_id)):
+            if not (game_ids := _games_referring_to(player_id)):
                 if player:
                     player.delete()
                 return
@@ -25,7 +25,7 @@ def delete_account(player_id: UUID) -> None:
                 _withdraw(table, player_id)
 
 
-def _games_that_name(player_id: UUID) -> set[UUID]:
+def _games_referring_to(player_id: UUID) -> set[UUID]:
     return {
         *Hand.objects.filter(player=player_id).values_list("game", flat=True),
         *Invitation.objects.filter(player=player_id).values_list("game", flat=True),

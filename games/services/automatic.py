@@ -1,4 +1,4 @@
-"""The worker's share of automatic moves: those past one request's bound, and the expert's."""
+"""Automatic moves that a request leaves to the worker: the expert's, and any beyond its limit."""
 
 import time
 from datetime import timedelta
@@ -8,15 +8,15 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from core.hints import hint
 from games import selectors, store
 from games.engine.view import seat_view
 from games.models import Game
-from games.notify.hints import hint
 from games.policy import expert
 from games.policy.bots import EXPERT
 from games.policy.orders import Plan
 from games.services import turns
-from games.services.batches import isolated, workable
+from games.services.batches import available_to_workers, marking_failure
 from games.services.writer import locked
 from games.table import Table
 
@@ -28,7 +28,7 @@ def play_automatic() -> None:
     """Serve the games that have waited longest, for about a second."""
     stop_at = time.monotonic() + 1
     while game_id := _claim():
-        with isolated(game_id):
+        with marking_failure(game_id):
             _advance(game_id)
         if time.monotonic() > stop_at:
             hint("play_automatic")
@@ -38,7 +38,7 @@ def play_automatic() -> None:
 @transaction.atomic
 def _claim() -> UUID | None:
     """A lease keeps other workers off the game, with no lock held while the expert thinks."""
-    due = workable().filter(automatic=True, paused=False).order_by("turn_started_at")
+    due = available_to_workers().filter(automatic=True, paused=False).order_by("turn_started_at")
     game_id = (
         due.select_for_update(skip_locked=True, no_key=True).values_list("id", flat=True).first()
     )
@@ -54,11 +54,11 @@ def _advance(game_id: UUID) -> None:
         table.game.retry_at = None
         if seen and card and table.game.version == seen.game.version and _needs_expert(table):
             turns.play_automatically(table, card)
-        turns.carry_on(table)
+        turns.play_automatic_turns(table)
 
 
 def _needs_expert(table: Table) -> bool:
-    return turns.plan(table) == Plan(level=EXPERT) and not table.game.paused
+    return turns.automatic_play(table) == Plan(level=EXPERT) and not table.game.paused
 
 
 def _think(table: Table) -> str:

@@ -11,11 +11,11 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from core.logs import describe
+from core.sql import lost_connection
 from games.models import Game
 from games.services.writer import Busy, locked
 from games.table import Table
-from super5_service.logs import describe
-from super5_service.sql import lost_connection
 
 BATCH = 1000
 RETRY_AFTER = timedelta(seconds=30)
@@ -23,29 +23,38 @@ RETRY_AFTER = timedelta(seconds=30)
 log = logging.getLogger("super5.sweep")
 
 
-def workable() -> QuerySet[Game]:
+def available_to_workers() -> QuerySet[Game]:
     return Game.objects.filter(Q(retry_at=None) | Q(retry_at__lte=timezone.now()))
 
 
-def each_game(due: QuerySet[Game], act: Callable[[Table], None], seconds: float) -> bool:
+def for_each_game(
+    due: QuerySet[Game], act: Callable[[Table], None], seconds: float, *, in_order: bool = False
+) -> bool:
     """`act` on games, one a transaction, for about `seconds`. Returns whether more are waiting.
 
-    `act` must check again that the game is due: it may have moved since it was listed.
+    `act` must check again that the game is due: it may have moved since it was listed. Unless
+    `in_order`, each batch is shuffled, so that workers who run together pick different games.
     """
     stop_at = time.monotonic() + seconds
     game_ids = list(due.values_list("id", flat=True)[:BATCH])
-    random.shuffle(game_ids)  # or sweeps that run together would tread on each other's heels
+    if not in_order:
+        random.shuffle(game_ids)
     for game_id in game_ids:
         if time.monotonic() > stop_at:
             return True
-        with isolated(game_id), locked(game_id, wait=False) as table:
+        with marking_failure(game_id), locked(game_id, wait=False) as table:
             act(table)
+            if table.game.failure:
+                table.game.retry_at, table.game.failure = None, ""
     return len(game_ids) == BATCH
 
 
 @contextmanager
-def isolated(game_id: UUID) -> Iterator[None]:
-    """If the block raises, the game is marked as failing and left alone for a while."""
+def marking_failure(game_id: UUID) -> Iterator[None]:
+    """If the block raises, the game is marked as failing and left alone for a while.
+
+    A game that is over is never marked, since no later move would clear the mark.
+    """
     try:
         yield
     except Busy:
@@ -55,4 +64,5 @@ def isolated(game_id: UUID) -> Iterator[None]:
             raise
         log.exception("A game failed.", extra={"fields": {"game": game_id}})
         retry_at = timezone.now() + RETRY_AFTER
-        Game.objects.filter(pk=game_id).update(retry_at=retry_at, failure=describe(error))
+        unfinished = Game.objects.filter(pk=game_id, finished_at=None)
+        unfinished.update(retry_at=retry_at, failure=describe(error))

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import timedelta
 from uuid import UUID
 
@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from core.problems import Problem, invalid
 from games import selectors
 from games.engine.shuffle import SEED_BYTES
 from games.models import Game, IdempotencyKey, Status
@@ -20,14 +21,14 @@ from games.services.writer import locked, locked_for, seat_of
 from games.table import Table
 from players.models import Player
 from players.services import account
-from super5_service.problems import Problem, invalid
 
-KEYS_LAST = timedelta(hours=24)
+KEYS_LAST = timedelta(hours=24)  # how long an Idempotency-Key is remembered
+_OPTIONS_IN_FIRST_RELEASE = 11
 
 
 @dataclass(frozen=True)
 class Options:
-    """The columns of a game that its creator chooses."""
+    """The columns of a game that its creator chooses. New ones go last, with a default."""
 
     players: int
     mode: str = "standard"
@@ -52,7 +53,7 @@ def create_game(
     try:
         return _create(creator_id, options, invite, bots, key)
     except IntegrityError:
-        _guests(account(creator_id), invite)  # names a guest who has just deleted their account
+        _guests(account(creator_id), invite)  # raises if a guest has just been deleted
         raise
 
 
@@ -60,10 +61,9 @@ def create_game(
 def _create(
     creator_id: UUID, options: Options, invite: Sequence[str], bots: Sequence[str], key: str | None
 ) -> Table:
-    creator = account(creator_id, lock=True)  # so that copies of one request take turns
-    request = repr((options, [name.lower() for name in invite], list(bots)))
-    fingerprint = hashlib.sha256(request.encode()).hexdigest()
-    if key and (earlier := _made_before(creator, key, fingerprint)):
+    creator = account(creator_id, lock=True)  # so that copies of one request run one by one
+    fingerprint = _fingerprint(options, invite, bots)
+    if key and (earlier := _game_for_key(creator, key, fingerprint)):
         return selectors.visible_table(earlier, creator_id)
     table = _open(creator, options, _guests(creator, invite), bots)
     if key:
@@ -112,7 +112,7 @@ def _open(creator: Player, options: Options, guests: list[Player], bots: Sequenc
         expires_at=now + (timedelta(days=14) if slow else timedelta(minutes=30)),
     )
     with locked(game.id) as table:
-        seating.sit(table, creator)
+        seating.seat_player(table, creator)
         for guest in guests:
             seating.invite(table, guest)
         for level in bots:
@@ -120,7 +120,21 @@ def _open(creator: Player, options: Options, guests: list[Player], bots: Sequenc
     return table
 
 
-def _made_before(creator: Player, key: str, fingerprint: str) -> UUID | None:
+def _fingerprint(options: Options, invite: Sequence[str], bots: Sequence[str]) -> str:
+    """Fingerprints are stored, so a request must keep its own from one release to the next.
+
+    That is why an option that came after the first release counts only if it is not at its default.
+    """
+    chosen = ", ".join(
+        f"{option.name}={getattr(options, option.name)!r}"
+        for number, option in enumerate(fields(options))
+        if number < _OPTIONS_IN_FIRST_RELEASE or getattr(options, option.name) != option.default
+    )
+    request = f"(Options({chosen}), {[name.lower() for name in invite]!r}, {list(bots)!r})"
+    return hashlib.sha256(request.encode()).hexdigest()
+
+
+def _game_for_key(creator: Player, key: str, fingerprint: str) -> UUID | None:
     recent = IdempotencyKey.objects.filter(created_at__gt=timezone.now() - KEYS_LAST)
     earlier = recent.filter(player=creator, key=key).first()
     if earlier and earlier.fingerprint != fingerprint:

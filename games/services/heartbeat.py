@@ -6,9 +6,9 @@ import threading
 from django.db import Error, connection, transaction
 from django.utils import timezone
 
+from core import database_status
+from core.sql import drop_dead_connections
 from games.models import Heartbeat, Outage
-from super5_service import availability
-from super5_service.sql import drop_dead_connections
 
 WEB_SECONDS = 0.4
 
@@ -37,7 +37,7 @@ def _beat_after_silence(role: str) -> None:
 
 
 class WebHeartbeat(threading.Thread):
-    """With a thread and a connection of its own, a busy server does not pass for a dead one."""
+    """It has its own thread and connection, so a busy server is not mistaken for a dead one."""
 
     def __init__(self) -> None:
         super().__init__(name="heartbeat", daemon=True)
@@ -48,11 +48,11 @@ class WebHeartbeat(threading.Thread):
             try:
                 beat(Heartbeat.WEB)
             except Error:
-                availability.report(up=False)
+                database_status.report(up=False)
                 drop_dead_connections()
                 self._stopping.wait(0.05)
             else:
-                availability.report(up=True)
+                database_status.report(up=True)
                 self._stopping.wait(WEB_SECONDS)
         connection.close()
 

@@ -3,13 +3,13 @@
 import secrets
 from uuid import UUID
 
+from core.problems import Problem
 from games.models import Status
 from games.selectors import no_such_game
 from games.services import seating
 from games.services.writer import locked, locked_for
 from games.table import Table
 from players.services import account
-from super5_service.problems import Problem
 
 
 def join(game_id: UUID, player_id: UUID, code: str | None = None) -> Table:
@@ -29,7 +29,7 @@ def take_seat(table: Table, player_id: UUID) -> None:
     free = table.game.players - len(table.hands) - len(table.invited)
     if not free and player_id not in table.invited:
         raise Problem("game_full", "The seats that are left are held for invited players.")
-    seating.sit(table, account(player_id))
+    seating.seat_player(table, account(player_id))
 
 
 def leave(game_id: UUID, player_id: UUID) -> None:
@@ -41,9 +41,9 @@ def give_up_seat(table: Table, player_id: UUID) -> None:
     seating.withdraw_invitation(table, player_id)
     if hand := table.hand_of(player_id):
         _require_open(table)
-        seating.stand_up(table, hand)
+        seating.remove_seat(table, hand)
         if table.game.creator_id == player_id:
-            seating.call_off(table, "cancelled")
+            seating.cancel(table, "cancelled")
 
 
 def start(game_id: UUID, player_id: UUID) -> Table:

@@ -7,14 +7,15 @@ from uuid import UUID
 
 from django.db import transaction
 
+from core.hints import hint
+from core.wording import duration
 from games import selectors
-from games.models import AuditEntry, Notice, Status
-from games.notify.hints import hint
-from games.present.messages import duration
+from games.models import AuditEntry, Status
 from games.services import clocks, seating, turns
 from games.services.timeouts import time_out
 from games.services.writer import locked
 from games.table import Table
+from notifications.models import Notice
 from players.models import Player
 
 
@@ -27,35 +28,35 @@ class Order:
     staff: Player
     reason: str
     game_id: UUID
-    revision: int  # of the game on their page. Every act raises it, so no form acts twice.
+    revision: int  # as shown on the admin's page. Every action raises it, so no form acts twice.
 
 
 def extend(order: Order, minutes: int) -> None:
-    with _acting(order, "extend", f"by {duration(minutes * 60)}") as table:
+    with _audited_change(order, "extend", f"by {duration(minutes * 60)}") as table:
         _require(table.active and not table.game.automatic, "The game is not waiting for anyone.")
         clocks.extend(table, minutes * 60)
 
 
 def pause(order: Order) -> None:
-    with _acting(order, "pause") as table:
+    with _audited_change(order, "pause") as table:
         _require(table.active and not table.game.paused, "The game is not running.")
         table.game.paused = True
 
 
 def resume(order: Order) -> None:
-    with _acting(order, "resume") as table:
+    with _audited_change(order, "resume") as table:
         _require(table.game.paused, "The game is not paused.")
         table.game.paused = False
 
 
 def force_timeout(order: Order) -> None:
-    with _acting(order, "force_timeout") as table:
+    with _audited_change(order, "force_timeout") as table:
         _require(bool(table.game.deadline), "No clock is running.")
         time_out(table)
 
 
 def remove(order: Order, seat: int) -> None:
-    with _acting(order, "remove", f"seat {seat}") as table:
+    with _audited_change(order, "remove", f"seat {seat}") as table:
         _require(not table.game.over, "The game is over.")
         _require(seat < len(table.hands) and bool(table.hands[seat].lives), "Nobody plays there.")
         hand = table.hands[seat]
@@ -63,21 +64,20 @@ def remove(order: Order, seat: int) -> None:
             turns.leave(table, hand, "admin")
         else:
             _require(hand.player_id != table.game.creator_id, "That is the creator: abort instead.")
-            table.tell(hand.player_id, "game_changed")
-            seating.stand_up(table, hand)
+            seating.remove_seat(table, hand)
 
 
 def abort(order: Order) -> None:
-    with _acting(order, "abort") as table:
+    with _audited_change(order, "abort") as table:
         _require(not table.game.over, "The game is over.")
         if table.active:
             turns.abort(table, "admin", "admin")
         else:
-            seating.call_off(table, "admin")
+            seating.cancel(table, "admin")
 
 
 def resend(order: Order, notice_id: int) -> None:
-    with _acting(order, "resend", f"notice {notice_id}"):
+    with _audited_change(order, "resend", f"notice {notice_id}"):
         found = Notice.objects.filter(game=order.game_id, pk=notice_id).update(to_send=True)
         _require(bool(found), "This game has no such notice.")
     hint("deliver")
@@ -88,7 +88,7 @@ def plays_in(staff: Player, table: Table) -> bool:
 
 
 def may_reveal(staff: Player, table: Table) -> bool:
-    """Never to anyone with a seat, and never before the start, when they could still take one."""
+    """Not if they play in the game, nor before the start, when staff could still take a seat."""
     return table.active and staff.has_perm("games.see_hidden_cards") and not plays_in(staff, table)
 
 
@@ -123,7 +123,7 @@ def add_note(table: Table, action: str, reason: str) -> None:
 
 
 @contextmanager
-def _acting(order: Order, action: str, detail: str = "") -> Iterator[Table]:
+def _audited_change(order: Order, action: str, detail: str = "") -> Iterator[Table]:
     with locked(order.game_id) as table:
         _require(not plays_in(order.staff, table), "You cannot act on a game that you play in.")
         _require(

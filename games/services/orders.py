@@ -1,11 +1,11 @@
-"""Setting and clearing standing orders. `turns.carry_on` is what plays them."""
+"""Setting and clearing standing orders. `turns.play_automatic_turns` is what plays them."""
 
 from uuid import UUID
 
+from core.problems import invalid
 from games.policy.orders import Orders, are_for_this_hand
 from games.services.writer import conflict, locked_for, require_active, seat_of
 from games.table import Table
-from super5_service.problems import invalid
 
 
 def set_orders(game_id: UUID, player_id: UUID, orders: Orders, hand_version: int | None) -> Table:

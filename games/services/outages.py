@@ -1,6 +1,6 @@
 """Giving an outage back to every running clock, so that views show the real deadline again.
 
-Nobody's fate waits for this: whatever reads a clock to act on it settles that clock first.
+No timeout depends on this, because whatever acts on a clock updates its deadline first.
 """
 
 import time
@@ -39,7 +39,7 @@ def _credit_some(last_end: datetime) -> bool:
         outages = selectors.outages_owed(timezone.now())
         for game in games:
             before = game.deadline
-            clocks.credit(game, outages)
+            clocks.credit_outages(game, outages)
             game.revision += game.deadline != before
         store.save_clocks(games)
     return bool(games)

@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from core.problems import Problem
 from games import engine, selectors
 from games.engine.view import seat_view
 from games.models import Hand, Move
@@ -11,7 +12,6 @@ from games.policy.orders import Orders
 from games.services import turns
 from games.services.writer import conflict, locked_for, require_active, seat_of
 from games.table import Table
-from super5_service.problems import Problem
 
 MAX_MOVES_ANSWERED = 200
 KEEP: Any = object()

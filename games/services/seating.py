@@ -2,16 +2,16 @@
 
 from uuid import UUID
 
+from games import store
 from games.models import Hand, Invitation
-from games.policy.clock import Breaks, Span
 from games.services import turns
-from games.table import Person, Table
+from games.table import Table
 from players.models import Player
 
 
-def sit(table: Table, player: Player) -> None:
+def seat_player(table: Table, player: Player) -> None:
     withdraw_invitation(table, player.id)
-    table.people[player.id] = Person(player.username, _breaks(player).to_json())
+    table.people[player.id] = store.read_person(player.id)
     _add_hand(table, player_id=player.id)
 
 
@@ -19,7 +19,7 @@ def seat_bot(table: Table, level: str) -> None:
     _add_hand(table, bot=level)
 
 
-def stand_up(table: Table, hand: Hand) -> None:
+def remove_seat(table: Table, hand: Hand) -> None:
     table.hands.remove(hand)
     if hand.player_id:
         del table.people[hand.player_id]
@@ -33,7 +33,6 @@ def invite(table: Table, player: Player) -> None:
     Invitation.objects.create(game_id=table.game.id, player=player)
     table.invited[player.id] = player.username
     table.lobby_changed = True
-    table.tell(player.id, "invited")
 
 
 def withdraw_invitation(table: Table, player_id: UUID) -> None:
@@ -47,9 +46,7 @@ def start(table: Table) -> None:
     turns.start(table)
 
 
-def call_off(table: Table, reason: str) -> None:
-    for guest in table.invited:
-        table.tell(guest, "game_over")
+def cancel(table: Table, reason: str) -> None:
     _withdraw_all(table)
     turns.abort(table, reason, "system")
 
@@ -74,12 +71,3 @@ def _add_hand(table: Table, player_id: UUID | None = None, bot: str = "") -> Non
     )
     if len(table.hands) == game.players:
         start(table)
-
-
-def _breaks(player: Player) -> Breaks:
-    quiet = vacation = None
-    if player.quiet_from is not None and player.quiet_to is not None:
-        quiet = (player.quiet_from, player.quiet_to)
-    if player.vacation_from and player.vacation_until:
-        vacation = Span(player.vacation_from, player.vacation_until)
-    return Breaks(player.time_zone, quiet, vacation)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
+from core.hints import hint
 from games import selectors
 from games.models import Heartbeat, Status
-from games.notify.hints import hint
 from games.policy.clock import Span
-from games.services import all_games, clocks, heartbeat, seating
-from games.services.batches import each_game, workable
+from games.services import clocks, heartbeat, pause_all, seating
+from games.services.batches import available_to_workers, for_each_game
 from games.services.outages import credit_outages
 from games.services.timeouts import time_out
 from games.table import Table
@@ -30,45 +30,42 @@ class Horizon(NamedTuple):
 
 
 def sweep() -> None:
-    heartbeat.beat(Heartbeat.SWEEP)
+    """The heartbeat follows the work, so that a sweep which fails in every round counts as down."""
+    more = [pause_all.work_on_request(PART_SECONDS)]
     if web_was_up := selectors.heartbeats().get(Heartbeat.WEB):
         now = timezone.now()
         horizon = Horizon(min(web_was_up, now), selectors.outages_owed(now))
-        more = [
-            all_games.carry_out(PART_SECONDS),
-            *(part(horizon) for part in (_apply_timeouts, _remind, _expire_open_games)),
-            credit_outages(PART_SECONDS),
-        ]
-        if any(more):
-            hint("sweep")
+        more += [part(horizon) for part in (_apply_timeouts, _remind, _expire_open_games)]
+    heartbeat.beat(Heartbeat.SWEEP)
+    if credit_outages(PART_SECONDS) or any(more):
+        hint("sweep")
 
 
 def _apply_timeouts(horizon: Horizon) -> bool:
     def act(table: Table) -> None:
-        clocks.settle(table, horizon.outages)
+        clocks.update_deadline(table, horizon.outages)
         if table.game.deadline and table.game.deadline <= horizon.at:
             time_out(table)
 
-    due = workable().filter(deadline__lte=horizon.at).order_by("deadline")
-    return each_game(due, act, PART_SECONDS)
+    due = available_to_workers().filter(deadline__lte=horizon.at).order_by("deadline")
+    return for_each_game(due, act, PART_SECONDS)
 
 
 def _remind(horizon: Horizon) -> bool:
     def act(table: Table) -> None:
-        clocks.settle(table, horizon.outages)
+        clocks.update_deadline(table, horizon.outages)
         game = table.game
         if game.remind_at and game.remind_at <= horizon.at:
             game.remind_at, game.turn_reminded = None, True
-            table.tell(table.on_turn.player_id, "deadline_near", deadline=game.deadline)
 
-    due = workable().filter(remind_at__lte=horizon.at, deadline__gt=horizon.at)
-    return each_game(due.order_by("remind_at"), act, PART_SECONDS)
+    due = available_to_workers().filter(remind_at__lte=horizon.at, deadline__gt=horizon.at)
+    return for_each_game(due.order_by("remind_at"), act, PART_SECONDS)
 
 
 def _expire_open_games(horizon: Horizon) -> bool:
     def act(table: Table) -> None:
         if table.game.status == Status.OPEN:
-            seating.call_off(table, "expired")
+            seating.cancel(table, "expired")
 
-    due = workable().filter(expires_at__lte=horizon.at).order_by("expires_at")
-    return each_game(due, act, PART_SECONDS)
+    due = available_to_workers().filter(expires_at__lte=horizon.at).order_by("expires_at")
+    return for_each_game(due, act, PART_SECONDS)

@@ -44,7 +44,7 @@ def abort(table: Table, reason: str, by: str) -> None:
     _end(table, Status.ABORTED, reason)
 
 
-def plan(table: Table) -> Plan | None:
+def automatic_play(table: Table) -> Plan | None:
     """What the service should play now, or None if it is up to a person."""
     if not table.active:
         return None
@@ -58,11 +58,16 @@ def play_automatically(table: Table, card: str) -> None:
     play(table, table.on_turn, card, "bot" if table.on_turn.bot else "orders")
 
 
-def carry_on(table: Table) -> None:
+def play_automatic_turns(table: Table) -> None:
     """Play for bots and orders as far as one transaction may, then set the clock."""
     game = table.game
     allowed = MAX_AUTOMATIC_MOVES - sum(move.by in ("bot", "orders") for move in table.new_moves)
-    while (wanted := plan(table)) and wanted.level != bots.EXPERT and allowed and not game.paused:
+    while (
+        (wanted := automatic_play(table))
+        and wanted.level != bots.EXPERT
+        and allowed
+        and not game.paused
+    ):
         view = seat_view(table.state, table.on_turn.seat)
         play_automatically(
             table, wanted.card or bots.quick_choice(str(wanted.level), view, _random)
@@ -70,7 +75,7 @@ def carry_on(table: Table) -> None:
         allowed -= 1
     game.automatic = wanted is not None
     if table.active:
-        clocks.run_or_hold(table)
+        clocks.start_or_stop(table)
 
 
 def _apply(

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from core.problems import Problem
 from games import selectors
 from games.models import Status
 from games.policy.clock import Span
@@ -14,7 +15,6 @@ from games.services import clocks
 from games.services.writer import locked
 from players.models import Player
 from players.services import account
-from super5_service.problems import Problem
 
 
 def ledger_of(player: Player) -> Ledger:
@@ -27,14 +27,14 @@ def set_vacation(player_id: UUID, until: datetime | None) -> Ledger:
     """`until` is None to come back.
 
     Every game is locked, not only those on turn: a move in flight may be giving the player the
-    turn without having seen this. If we are cut short, the sweep settles each clock before it acts.
+    turn without having seen this. If this is cut short, the sweep still updates each deadline.
     """
     ledger = _book(player_id, until)
     games = selectors.games_of(player_id, Status.ACTIVE).filter(breaks=True)
     for game_id in games.values_list("id", flat=True):
         with locked(game_id) as table:
             if table.active and table.on_turn.player_id == player_id:
-                clocks.settle(table)
+                clocks.update_deadline(table)
     return ledger
 
 

@@ -6,16 +6,16 @@ from uuid import UUID
 
 from django.db import transaction
 
+from core.hints import hint
+from core.problems import Problem
 from games import store
 from games.models import Hand
-from games.notify.hints import hint
-from games.notify.notices import write_notices
-from games.notify.wakeups import wake
 from games.present import games as present
 from games.selectors import no_such_game
 from games.services import turns
+from games.services.notices import write_notices
 from games.table import Table
-from super5_service.problems import Problem
+from notifications.streams.wakeups import wake
 
 
 class Busy(Exception):
@@ -31,10 +31,10 @@ def locked(game_id: UUID, *, wait: bool = True) -> Iterator[Table]:
             raise no_such_game() if wait else Busy()
         yield table
         if table.changed:
-            turns.carry_on(table)
+            turns.play_automatic_turns(table)
             write_notices(table)
             to_send = store.save(table)
-            transaction.on_commit(lambda: _announce(table, to_send))
+            transaction.on_commit(lambda: _after_commit(table, to_send))
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def require_active(table: Table, hand: Hand) -> None:
         raise conflict("game_not_active", f"The game is {table.game.status}.", table, hand)
 
 
-def _announce(table: Table, to_send: bool) -> None:
+def _after_commit(table: Table, to_send: bool) -> None:
     wake([table.game.id, *(told.player_id for told in table.new_notices)])
     if to_send:
         hint("deliver")

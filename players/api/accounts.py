@@ -1,12 +1,13 @@
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from core import ratelimit
+from core.api.endpoint import endpoint
+from core.api.responses import json_response
+from core.api.view import ApiView
+from core.client_address import client_address
 from players import present, services
 from players.api import bodies
-from super5_service import ratelimit
-from super5_service.addresses import client_address
-from super5_service.api.endpoint import ApiView, endpoint
-from super5_service.api.responses import json_response
 
 
 class Players(ApiView):

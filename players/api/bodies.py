@@ -8,9 +8,9 @@ from zoneinfo import available_timezones
 from django.utils import timezone
 from rest_framework import serializers
 
+from core.api.caller import SCOPES
+from core.api.fields import CaseInsensitiveChoice, SingleLineText, StrictSerializer, Timestamp
 from players.models import MIN_PASSWORD_LENGTH, USERNAME_PATTERN, USERNAME_RULE
-from super5_service.api.caller import SCOPES
-from super5_service.api.fields import Line, Moment, Strict, Word
 
 MAX_QUIET_HOURS = 12
 
@@ -28,7 +28,7 @@ def in_the_future(moment: datetime) -> None:
         raise serializers.ValidationError("Must be in the future.")
 
 
-class Registration(Strict):
+class Registration(StrictSerializer):
     username = serializers.RegexField(
         f"^{USERNAME_PATTERN}$", error_messages={"invalid": USERNAME_RULE}
     )
@@ -39,18 +39,20 @@ class Registration(Strict):
         return email or ""
 
 
-class TokenRequest(Strict):
+class TokenRequest(StrictSerializer):
     username = serializers.CharField(max_length=100)
     password = password_field()
-    name = Line(required=False, allow_blank=True, max_length=100)
-    scopes = serializers.ListField(child=Word(SCOPES), required=False, min_length=1)
-    expires_at = Moment(required=False, allow_null=True, validators=[in_the_future])
+    name = SingleLineText(required=False, allow_blank=True, max_length=100)
+    scopes = serializers.ListField(
+        child=CaseInsensitiveChoice(SCOPES), required=False, min_length=1
+    )
+    expires_at = Timestamp(required=False, allow_null=True, validators=[in_the_future])
 
     def validate_scopes(self, scopes: list[str]) -> list[str]:
         return list(dict.fromkeys(scopes))
 
 
-class PasswordCheck(Strict):
+class PasswordCheck(StrictSerializer):
     password = password_field()
 
 
@@ -58,7 +60,7 @@ class PasswordChange(PasswordCheck):
     new_password = password_field(MIN_PASSWORD_LENGTH)
 
 
-class MailedToken(Strict):
+class MailedToken(StrictSerializer):
     token = serializers.CharField(max_length=500)
 
 
@@ -66,7 +68,7 @@ class PasswordReset(MailedToken):
     password = password_field(MIN_PASSWORD_LENGTH)
 
 
-class ResetRequest(Strict):
+class ResetRequest(StrictSerializer):
     """Give one of the two."""
 
     username = serializers.CharField(required=False, max_length=100)
@@ -78,13 +80,13 @@ class ResetRequest(Strict):
         return attrs
 
 
-class EmailPreferencesChange(Strict):
+class EmailPreferencesChange(StrictSerializer):
     turn = serializers.BooleanField(required=False)
     reminder = serializers.BooleanField(required=False)
     result = serializers.BooleanField(required=False)
 
 
-class QuietHoursChange(Strict):
+class QuietHoursChange(StrictSerializer):
     """Local times between which your clock stops, at most 12 hours apart."""
 
     def get_fields(self) -> dict[str, Any]:
@@ -99,7 +101,7 @@ class QuietHoursChange(Strict):
         return attrs
 
 
-class AccountChange(Strict):
+class AccountChange(StrictSerializer):
     email = email_field()
     email_preferences = EmailPreferencesChange(required=False)
     time_zone = serializers.CharField(required=False, help_text="Such as Europe/Amsterdam.")

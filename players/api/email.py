@@ -3,13 +3,14 @@
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from core import ratelimit
+from core.api.endpoint import endpoint
+from core.api.responses import no_content
+from core.api.view import ApiView
+from core.client_address import client_address
+from core.problems import invalid
 from players import email_services, services
 from players.api import bodies
-from super5_service import ratelimit
-from super5_service.addresses import client_address
-from super5_service.api.endpoint import ApiView, endpoint
-from super5_service.api.responses import no_content
-from super5_service.problems import invalid
 
 _BAD_TOKEN = "It has expired, was already used, or is not whole. Ask for a new mail."
 

@@ -3,14 +3,15 @@ from uuid import UUID
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from core.api.endpoint import endpoint
+from core.api.pagination import PageQuery, paginate
+from core.api.responses import json_response, no_content
+from core.api.shapes import Page
+from core.api.view import ApiView
+from core.client_address import client_address
 from players import present, services
 from players.api import bodies
 from players.models import Token
-from super5_service.addresses import client_address
-from super5_service.api.endpoint import ApiView, endpoint
-from super5_service.api.pages import PageQuery, paginate
-from super5_service.api.responses import json_response, no_content
-from super5_service.api.shapes import Page
 
 
 class TokenPage(Page):

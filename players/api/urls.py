@@ -1,5 +1,5 @@
+from core.api.routes import routes
 from players.api import accounts, email, tokens
-from super5_service.api.routes import routes
 
 urlpatterns = routes(
     {

@@ -6,8 +6,8 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 
-from super5_service.local.children import Stopped
 from super5_service.local.datadir import StartError
+from super5_service.local.supervisor import Stopped
 
 QUEUE_THREADS = {"clock": 2, "bots": 2, "notices": 2}
 _COMMANDS = {

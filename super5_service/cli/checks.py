@@ -1,4 +1,4 @@
-"""What is checked before anything starts, so that a mistake gets a line, not a traceback."""
+"""Checks made before anything starts, so that a mistake gets a one-line message."""
 
 import ipaddress
 import os

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from super5_service.cli.checks import check_database, check_environment
-from super5_service.local.children import Supervisor
 from super5_service.local.datadir import DataDir, InUse
 from super5_service.local.postgres import Cluster
+from super5_service.local.supervisor import Supervisor
 
 _NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "spectacular"}
-_NEED_TABLES = {"createsuperuser", "demo"}  # they may come before the first `super5 serve`
+# These migrate first, because they may be run before the first `super5 serve`.
+_NEED_TABLES = {"createsuperuser", "demo"}
 
 
 def manage(arguments: list[str]) -> int:
@@ -30,9 +31,9 @@ def manage(arguments: list[str]) -> int:
 
 @contextmanager
 def database(data: DataDir) -> Iterator[bool]:
-    """DATABASE_URL, or the running service's cluster, or that cluster started for the occasion.
+    """Use DATABASE_URL, or the running service's cluster, or else start that cluster for a while.
 
-    Yields whether it is the last.
+    Yields whether it started the cluster.
     """
     cluster = None
     with ExitStack() as stack:
@@ -40,12 +41,14 @@ def database(data: DataDir) -> Iterator[bool]:
             check_database(url)
         else:
             try:
-                sockets = stack.enter_context(data.held())
+                sockets = stack.enter_context(data.locked())
             except InUse:
-                os.environ.update(data.announced())
+                os.environ.update(data.read_running_settings())
             else:
                 cluster = Cluster(data.path, sockets)
                 cluster.start(stack.enter_context(Supervisor()))
                 os.environ["DATABASE_URL"] = cluster.url()
-                os.environ.setdefault("SUPER5_LOG_LEVEL", "ERROR")  # hints to no worker are no news
+                os.environ.setdefault(
+                    "SUPER5_LOG_LEVEL", "ERROR"
+                )  # no worker is there to take hints
         yield cluster is not None

@@ -11,11 +11,11 @@ import time
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from core.logs import logging_config
 from super5_service.cli import QUEUE_THREADS
 from super5_service.cli.checks import check_environment, free_address
-from super5_service.local.children import Child, Supervisor, die_with_parent, stop_on_signals
 from super5_service.local.datadir import DataDir, StartError
-from super5_service.logs import logging_config
+from super5_service.local.supervisor import Child, Supervisor, die_with_parent, stop_on_signals
 
 SUPER5 = (sys.executable, "-P", "-m", "super5_service")
 
@@ -126,5 +126,5 @@ def _celery(*arguments: str) -> None:
     from super5_service.celery import app
 
     warnings.simplefilter("ignore", SecurityWarning)  # about root; messages are JSON, never pickle
-    setup_logging.connect(lambda **_: None, weak=False)  # Django's LOGGING stands
+    setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from replacing our logging
     app.start(["--quiet", *arguments])

@@ -9,9 +9,9 @@ from super5_service.cli.checks import check_database, check_environment, free_ad
 from super5_service.cli.health import readiness
 from super5_service.cli.roles import SUPER5, start_workers, supervise
 from super5_service.local.broker import start_broker
-from super5_service.local.children import Child, Supervisor, stop_on_signals
 from super5_service.local.datadir import DataDir, StartError
 from super5_service.local.postgres import Cluster
+from super5_service.local.supervisor import Child, Supervisor, stop_on_signals
 
 
 def serve(host: str, port: int, workers: int, data_dir: str | None) -> NoReturn:
@@ -19,7 +19,7 @@ def serve(host: str, port: int, workers: int, data_dir: str | None) -> NoReturn:
     stop_on_signals()
     data = DataDir.chosen(data_dir)
     # The roles stop first, and then the servers that they use.
-    with data.held() as sockets, Supervisor() as servers, Supervisor() as roles:
+    with data.locked() as sockets, Supervisor() as servers, Supervisor() as roles:
         address = free_address(host, port)
         address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
         url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
@@ -38,7 +38,7 @@ def serve(host: str, port: int, workers: int, data_dir: str | None) -> NoReturn:
         }
         os.environ.update(found)
         _migrate()
-        data.announce(found)
+        data.write_running_settings(found)
         began = time.monotonic()
         flags = ["--host", host, "--port", str(port), "--workers", str(workers)]
         roles.start(Child("The web server", [*SUPER5, "web", *flags]))

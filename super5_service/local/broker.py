@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from super5_service.local.children import Child, Supervisor
+from super5_service.local.supervisor import Child, Supervisor
 
 
 def redis_program() -> str | None:

@@ -40,8 +40,8 @@ class DataDir:
             raise StartError(f"Cannot use {self.path} for data: {error.strerror}.") from error
 
     @contextmanager
-    def held(self) -> Iterator[Path]:
-        """Keep others out, and give a folder for sockets, whose paths may be about 100 bytes."""
+    def locked(self) -> Iterator[Path]:
+        """Lock the directory, and yield a folder whose path is short enough for sockets."""
         self.create()
         with (self.path / "lock").open("r+") as lock:
             try:
@@ -51,7 +51,7 @@ class DataDir:
                     f"The data directory {self.path} is in use by another super5: "
                     "stop that one, or choose another with --data-dir."
                 ) from None
-            self._forget(lock.read())  # what a killed run left behind
+            self._remove_leftovers(lock.read())  # what a killed run left behind
             sockets = tempfile.mkdtemp(prefix=_SOCKETS_PREFIX, dir="/tmp")
             os.chmod(sockets, 0o711)
             lock.seek(0)
@@ -61,7 +61,7 @@ class DataDir:
             try:
                 yield Path(sockets)
             finally:
-                self._forget(sockets)
+                self._remove_leftovers(sockets)
 
     def secret_key(self) -> str:
         """SUPER5_SECRET_KEY, or else a key that is made once and kept here."""
@@ -73,17 +73,17 @@ class DataDir:
             self._write(path, secrets.token_urlsafe(50))
         return path.read_text().strip()
 
-    def announce(self, environment: dict[str, str]) -> None:
+    def write_running_settings(self, environment: dict[str, str]) -> None:
         """Tell `super5 manage` how to reach the servers that are running."""
         self._write(self.path / "running.json", json.dumps(environment))
 
-    def announced(self) -> dict[str, str]:
+    def read_running_settings(self) -> dict[str, str]:
         try:
             return dict(json.loads((self.path / "running.json").read_text()))
         except FileNotFoundError:
             raise StartError(f"The service in {self.path} is still starting: try again.") from None
 
-    def _forget(self, sockets: str) -> None:
+    def _remove_leftovers(self, sockets: str) -> None:
         (self.path / "running.json").unlink(missing_ok=True)
         if sockets.startswith(f"/tmp/{_SOCKETS_PREFIX}"):
             shutil.rmtree(sockets, ignore_errors=True)

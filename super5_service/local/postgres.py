@@ -15,8 +15,8 @@ import psutil
 import psycopg
 
 from super5_service.local import postgres_programs
-from super5_service.local.children import Child, Supervisor
 from super5_service.local.datadir import StartError
+from super5_service.local.supervisor import Child, Supervisor
 
 SETTINGS = {
     "listen_addresses": "",
@@ -40,7 +40,7 @@ class Cluster:
         version = self.folder / "PG_VERSION"
         major = int(version.read_text()) if version.exists() else None
         self._make_folder(self.sockets)
-        self.programs = self._within_reach(postgres_programs.find(major))
+        self.programs = self._readable_by_owner(postgres_programs.find(major))
 
     def url(self, database: str = "super5") -> str:
         return f"postgresql://super5@{quote(str(self.sockets), safe='')}:5432/{database}"
@@ -48,7 +48,7 @@ class Cluster:
     def start(self, supervisor: Supervisor) -> None:
         if not self.folder.exists():
             self._initialise()
-        self._hand_over(self.folder)
+        self._give_to_owner(self.folder)
         where, options = self._running_in(self.folder)
         flags = [f"--{name}={value}" for name, value in self.settings.items()]
         log = os.open(self.log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
@@ -91,7 +91,7 @@ class Cluster:
         descriptor = os.open(folder, os.O_RDONLY)
         return f"/proc/self/fd/{descriptor}", options | {"pass_fds": [descriptor]}
 
-    def _within_reach(self, programs: Path) -> Path:
+    def _readable_by_owner(self, programs: Path) -> Path:
         """The wheel's programs may lie under root's home. Then the other user runs a copy."""
         package = programs.parents[1]
         if not self.owner or package.name != postgres_programs.WHEEL:
@@ -99,14 +99,14 @@ class Cluster:
         copy = self.sockets.with_name("programs")
         for source in (programs.parent, package.with_name(f"{package.name}.libs")):
             shutil.copytree(source, copy / source.relative_to(package.parent))
-        self._hand_over(copy)
+        self._give_to_owner(copy)
         return copy / programs.relative_to(package.parent)
 
     def _make_folder(self, folder: Path) -> None:
         folder.mkdir(mode=0o700)
-        self._hand_over(folder)
+        self._give_to_owner(folder)
 
-    def _hand_over(self, folder: Path) -> None:
+    def _give_to_owner(self, folder: Path) -> None:
         if self.owner and folder.stat().st_uid != self.owner.pw_uid:
             for path in (*folder.rglob("*"), folder):
                 os.lchown(path, self.owner.pw_uid, self.owner.pw_gid)

@@ -8,8 +8,8 @@ from typing import Any
 from drf_spectacular.generators import SchemaGenerator
 from pydantic import TypeAdapter
 
-from games.present import feed, messages
-from super5_service.api.responses import to_json
+from core.api.responses import to_json
+from notifications.present import chat, feed
 from super5_service.openapi.examples import examples
 
 Json = dict[str, Any]
@@ -33,8 +33,8 @@ _SIGNATURE = {
 }
 _POSTED = {
     "json": feed.FeedItem | feed.WebhookTest,
-    "discord": messages.DiscordMessage,
-    "slack": messages.SlackMessage,
+    "discord": chat.DiscordMessage,
+    "slack": chat.SlackMessage,
 }
 
 
@@ -50,23 +50,23 @@ def finish(result: Json, **context: Any) -> Json:
     result["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     components = result["components"]["schemas"]
     for body in components.values():
-        _close(body)
+        _make_strict(body)
     components.update(_resolve_shapes(result))
-    for part in _objects(result):
+    for part in _all_objects(result):
         part.pop("x-spec-enum-id", None)
         if (
             isinstance(part.get("title"), str)
             and "status" not in part
             and part is not result["info"]
         ):
-            del part["title"]  # pydantic's, which only repeat each name
+            del part["title"]  # pydantic's titles only repeat each name
     for name, example in examples().items():
         components[name]["examples"] = [json.loads(to_json(example))]
     return result
 
 
-def _close(body: Json) -> None:
-    """Defaults go into words, as generators make a field that has one compulsory."""
+def _make_strict(body: Json) -> None:
+    """Defaults move into descriptions, because generators make a field with a default required."""
     body["additionalProperties"] = False
     for field in body["properties"].values():
         if "default" in field:
@@ -78,7 +78,7 @@ def _resolve_shapes(document: Json) -> Json:
     """Replace each Python type that stands as a schema, and return the components they need."""
     places = [
         (part, key)
-        for part in _objects(document)
+        for part in _all_objects(document)
         for key in ("schema", "contentSchema")
         if not isinstance(part.get(key, {}), dict)
     ]
@@ -117,9 +117,9 @@ def _webhook(form: str, shape: Any) -> Json:
     }
 
 
-def _objects(value: Any) -> Iterator[Json]:
+def _all_objects(value: Any) -> Iterator[Json]:
     if isinstance(value, dict):
         yield value
     if isinstance(value, dict | list):
         for member in list(value.values() if isinstance(value, dict) else value):
-            yield from _objects(member)
+            yield from _all_objects(member)

@@ -4,13 +4,14 @@ from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 from games.engine.view import seat_view
-from games.models import Game, Hand, Notice
+from games.models import Game, Hand
 from games.policy.bots import steady
-from games.present import feed
 from games.present import games as present
 from games.services import turns
 from games.services.creation import Options
 from games.table import Person, Table
+from notifications.models import Notice
+from notifications.present import feed
 
 _NOW = datetime(2030, 1, 6, 12, tzinfo=UTC)
 _ANNA = UUID("9d1c0b7e-44aa-4c1f-8a57-3b1f6f0c2d10")
@@ -52,9 +53,9 @@ def examples() -> dict[str, object]:
     table = _table()
     anna = table.hands[0]
     turns.start(table)
-    turns.carry_on(table)
+    turns.play_automatic_turns(table)
     turns.play(table, anna, steady(seat_view(table.state, 0)), "player")
-    turns.carry_on(table)
+    turns.play_automatic_turns(table)
     due = _NOW + timedelta(days=1)
     told = Notice(
         player_id=_ANNA,

@@ -10,11 +10,11 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework.fields import TimeField
 
-from super5_service import problems
-from super5_service.api.endpoint import Endpoint, EventStream
-from super5_service.api.fields import Strict, Word
+from core import problems
+from core.api.endpoint import Endpoint, EventStream
+from core.api.fields import CaseInsensitiveChoice, StrictSerializer
+from core.problems import KINDS
 from super5_service.openapi.problems import Problem
-from super5_service.problems import KINDS
 
 Json = dict[str, Any]
 
@@ -49,7 +49,7 @@ class EndpointSchema(AutoSchema):
             OpenApiParameter(name, str, OpenApiParameter.HEADER, description=description)
             for name, description in self.spec.headers.items()
         ]
-        return headers if self.spec.query is Strict else [self.spec.query, *headers]
+        return headers if self.spec.query is StrictSerializer else [self.spec.query, *headers]
 
     def get_request_serializer(self) -> None:
         """Both bodies are described below, so there is nothing for drf-spectacular to guess."""
@@ -71,7 +71,9 @@ class EndpointSchema(AutoSchema):
 
     def _map_serializer_field(self, field: Any, direction: Any, *args: Any, **kw: Any) -> Any:
         schema = super()._map_serializer_field(field, direction, *args, **kw)  # type: ignore[no-untyped-call]
-        if isinstance(field, Word) and field.growing:  # so what an answer gave can be sent back
+        if (
+            isinstance(field, CaseInsensitiveChoice) and field.open_ended
+        ):  # so what an answer gave can be sent back
             del schema["enum"]
             schema |= {"x-extensible-enum": list(field.choices)}
         elif isinstance(field, TimeField):
@@ -80,7 +82,7 @@ class EndpointSchema(AutoSchema):
         return schema
 
     def _get_request_body(self, direction: Any = "request") -> Any:
-        if self.spec.body is Strict:
+        if self.spec.body is StrictSerializer:
             return None
         body = self.spec.body()  # drf-spectacular's own would drop a DELETE's body
         schema = self.resolve_serializer(body, direction).ref
@@ -93,7 +95,7 @@ class EndpointSchema(AutoSchema):
             yield from _ANY_BODY
         if "{" in self.path:
             yield "not_found"
-        if self.spec.scope != "read":
+        if self.spec.scope != "read" or self.view.permission_classes:
             yield "missing_scope"
 
     def _doc(self) -> str:

@@ -2,10 +2,10 @@
 
 from typing import Annotated, NotRequired
 
+from core.api.shapes import OpenEnum, Shape
+from core.problems import KINDS
 from games.present.events import Card
 from games.present.shapes import Game
-from super5_service.api.shapes import Growing, Shape
-from super5_service.problems import KINDS
 
 
 class FieldError(Shape):
@@ -21,7 +21,7 @@ class Problem(Shape):
     """The page that explains the code."""
     title: str
     status: int
-    code: Annotated[str, Growing(KINDS)]
+    code: Annotated[str, OpenEnum(KINDS)]
     detail: str
     errors: NotRequired[list[FieldError]]
     """With `invalid`."""

@@ -3,10 +3,11 @@ from functools import partial
 import pytest
 
 from games.engine.record import verify
-from games.models import AuditEntry, Delivery, Game, Notice
-from games.notify import outbox
+from games.models import AuditEntry, Game
 from games.services import batches
 from harness.client import PASSWORD
+from notifications import outbox
+from notifications.models import Delivery, Notice
 from players.models import Player
 from tests.admin.conftest import Staff, game_url
 from tests.support import User, at, deadline, ok, refused, start, together
@@ -92,7 +93,7 @@ def test_a_notice_can_be_resent(moderator, anna, bram):
     ok(anna.post("/me/webhooks", url="https://x.example/"), 201)
     notice = Notice.objects.get(type="your_turn")
     moderator.submit(act(game, "resend", f"?notice_id={notice.pk}"))
-    outbox.address_waiting()
+    outbox.create_pending_deliveries()
     assert Delivery.objects.filter(notice=notice, status="pending").count() == 1
 
 
@@ -150,3 +151,13 @@ def test_a_password_changed_in_the_admin_revokes_the_tokens(anna):
     form = {"old_password": PASSWORD, "new_password1": "x" * 8, "new_password2": "x" * 8}
     assert Staff("anna").post("/admin/password_change/", form).status_code == 302
     refused(anna.get("/me"), 401, "not_authenticated")
+
+
+def test_pausing_and_resuming_all_take_the_most_urgent_game_first(clock, moderator, anna, bram):
+    turns = [500, 100, 700, 300, 800, 200, 600, 400]
+    for seconds in turns:
+        start(anna, bram, clock={"turn_seconds": seconds})
+    for url, action in ((PAUSE_ALL, "pause"), (RESUME_ALL, "resume")):
+        moderator.submit(url)
+        done = AuditEntry.objects.filter(action=action).order_by("id")
+        assert list(done.values_list("game__turn_seconds", flat=True)) == sorted(turns)

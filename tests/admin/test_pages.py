@@ -9,15 +9,15 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from games import figures, selectors, store
-from games.models import AuditEntry, Game, Move
-from games.notify import outbox
+from core import sql
+from core.logs import JsonFormatter
+from games import selectors, statistics, store
+from games.models import AuditEntry, Delivery, Game, Move
 from games.present.shapes import END_REASONS
 from games.services import replay
-from games.services.tidy import tidy
+from games.services.cleanup import clean_up
 from harness.client import PASSWORD
-from super5_service import sql
-from super5_service.logs import JsonFormatter
+from notifications import outbox
 from tests.admin.conftest import Staff, game_url
 from tests.api.test_secrets import swap_hidden_cards
 from tests.support import User, at, ok, play_out, rig, start
@@ -49,8 +49,8 @@ def test_the_timeline_answers_a_complaint_about_a_missed_notice(clock, support, 
     ok(anna.post("/me/webhooks", url="https://x.example/secret-path"), 201)
     game = start(anna, bram, hands=["3 1", "2 1"], name="<img src=x>")
     clock.run(86400)
-    outbox.address_waiting()
-    outbox.due().update(status="failed", reason="The receiver answered 500.")
+    outbox.create_pending_deliveries()
+    Delivery.objects.update(status="failed", reason="The receiver answered 500.")
     page = support.page(game_url(game))
     assert "The deadline was 08 Jan 12:00:00. anna played 3; the total is 3. Turn to bram." in page
     assert re.search(
@@ -139,7 +139,7 @@ def test_each_page_makes_a_fixed_number_of_queries(anna, bram, cleo, monkeypatch
     few = queries(start(anna, bram))
     ok(anna.post("/me/webhooks", url="https://x.example/"), 201)
     long, *_ = (play_out(start(anna, bram, cleo, lives=1), anna, bram, cleo) for _ in range(3))
-    outbox.address_waiting()
+    outbox.create_pending_deliveries()
     assert queries(long) == few
 
 
@@ -171,19 +171,19 @@ def test_metrics_need_their_own_secret(anna, settings, secret):
 
 def test_a_turn_that_the_bots_worker_has_not_played_is_overdue(clock, anna):
     ok(anna.play(start(anna, bots=["expert"], hands=["1 1", "1 1"])), 201)
-    assert figures.gather().overdue_turns == 0
+    assert statistics.gather().overdue_turns == 0
     clock.wait(31)
-    assert figures.gather().overdue_turns == 1
+    assert statistics.gather().overdue_turns == 1
 
 
 def test_counted_hours_give_the_same_chart(clock, anna, bram):
     for _ in range(3):
         start(anna, bram)
         clock.wait(5000)
-    counted_live = figures.moves_by_hour(clock.now)
-    tidy()
+    counted_live = statistics.moves_by_hour(clock.now)
+    clean_up()
     Move.objects.update(at=clock.after(-200_000))
-    assert figures.moves_by_hour(clock.now) == counted_live
+    assert statistics.moves_by_hour(clock.now) == counted_live
     assert sum(counted_live.values()) == 3
 
 

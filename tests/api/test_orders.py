@@ -149,12 +149,12 @@ def test_six_players_who_all_prefer_the_draw_cards_finish(db):
 
 
 @pytest.mark.parametrize("seats", [2, 6])
-def test_the_expert_plays_in_the_worker(anna, seats, posted, django_capture_on_commit_callbacks):
+def test_the_expert_plays_in_the_worker(anna, seats, announced, django_capture_on_commit_callbacks):
     game = start(anna, bots=["expert"] * (seats - 1), lives=1, hand_size=3)
     with django_capture_on_commit_callbacks(execute=True):
         answer = order(anna, game, autopilot="expert")
     assert (answer["moves"], answer["game"]["turn"]["automatic"]) == ([], True)
-    assert "play_automatic" in posted["hints"]
+    assert "play_automatic" in announced["hints"]
     assert finish(anna, game)
 
 

@@ -6,9 +6,9 @@ from unittest import mock
 
 import pytest
 
+from core.logs import JsonFormatter
 from games.api.urls import urlpatterns
 from games.models import Game, Hand, Move
-from super5_service.logs import JsonFormatter
 from tests.support import at, ok, play_out, refused, start
 
 
@@ -89,7 +89,7 @@ def test_the_seed_is_from_the_system_and_shows_only_at_the_end(anna, bram, caplo
 
 def test_a_failing_row_is_not_logged(anna, bram, caplog):
     game = start(anna, bram)
-    with mock.patch("games.services.clocks.run_or_hold"):
+    with mock.patch("games.services.clocks.start_or_stop"):
         refused(anna.play(game), 500, "internal_error")
     logged = "".join(map(JsonFormatter().format, caplog.records))
     assert "game_has_deadline_while_waiting" in logged

@@ -75,8 +75,15 @@ def test_schemathesis_finds_no_failure_and_no_mismatch(stack, run, tmp_path, ids
     # equate "fits the schema" with "is accepted" do not apply. Nor does the one that wants a 401
     # where a private game gives a 404. Only a finished game's stream ends.
     printed = run(
-        *("schemathesis", "run", "openapi.json", f"--url={stack.url}", "--seed=5", "--no-color"),
-        *("--phases=examples,coverage,fuzzing", "--max-examples=10", "--generation-database=none"),
+        "schemathesis",
+        "run",
+        "openapi.json",
+        f"--url={stack.url}",
+        "--seed=5",
+        "--no-color",
+        "--phases=examples,coverage,fuzzing",
+        "--max-examples=10",
+        "--generation-database=none",
         "--exclude-checks=negative_data_rejection,positive_data_acceptance,ignored_auth",
         f"--header=Authorization: Bearer {players[0].token}",
         *(["--include-path-regex=games/.id"] if ids == "real" else ["--exclude-path-regex=stream"]),

@@ -1,5 +1,6 @@
 """Each released database, in tests/upgrades, opens and plays on. So does a fresh backup."""
 
+import subprocess
 from functools import partial
 from pathlib import Path
 
@@ -10,14 +11,19 @@ from games.engine.record import verify
 from harness.client import Client, http, play_on, start_game
 from harness.processes import eventually
 from harness.serve import Served
+from harness.stack import Stack
+from super5_service.cli.roles import SUPER5
 
 DUMPS = sorted((Path(__file__).parents[1] / "upgrades").glob("*.dump"))
 
 # Hands out tokens, lets the open and paused games go, and checks each game against its replay.
 PREPARE = """
-from games import selectors, store
+from games import selectors
+from games import store
 from games.models import Game
-from games.services import all_games, lobby, replay
+from games.services import pause_all
+from games.services import lobby
+from games.services import replay
 from players.models import Player
 from players.services import issue_token
 
@@ -25,10 +31,17 @@ for table in store.read_many(list(Game.objects.values_list("id", flat=True))):
     assert replay.discrepancy(table, selectors.moves(table.game)) is None
     for guest in list(table.invited):
         lobby.join(table.game.id, guest)
-all_games.give_order(Player.objects.named("demo.moderator").get(), all_games.RESUME, "Test", 0)
+pause_all.submit_request(Player.objects.named("demo.moderator").get(), pause_all.RESUME, "Test", 0)
 for player in Player.objects.all():
     print(player.username, issue_token(player)[1])
 """
+
+
+class Released(Stack):
+    """The first release's database, not yet migrated."""
+
+    def prepare(self):
+        subprocess.run([*SUPER5, "restore", DUMPS[0]], env=self.environment, check=True)
 
 
 def has_ended(reader, game):
@@ -92,3 +105,19 @@ def test_a_backup_of_a_running_service_restores_into_a_new_data_directory(served
         moved = [Client(copy.url, player.name, player.token) for player in players]
         assert moved[game["you"]["seat"]].view(game)["you"] == game["you"]
         assert play_on(moved, game)["status"] == "finished"
+
+
+def test_migrating_the_first_release_rewrites_no_table_and_mends_what_it_got_wrong(tmp_path):
+    files = "SELECT relname, relfilenode FROM pg_class WHERE relkind = 'r' AND relname ~ '^games_'"
+    with Released(tmp_path) as stack:
+        before = stack.sql(files)
+        stack.sql("UPDATE games_game SET failure = 'KeyError' WHERE status = 'finished'")
+        stack.sql("UPDATE games_feed SET floor = last")
+        stack.manage("migrate")
+        assert set(stack.sql(files)) >= set(before) > set()
+        assert stack.sql("SELECT DISTINCT status FROM games_game WHERE failure <> ''") == [
+            ("active",)
+        ]
+        assert stack.sql("SELECT DISTINCT floor FROM games_feed") == [(0,)]
+        owners = "SELECT app_label FROM django_content_type WHERE model = 'webhook'"
+        assert stack.sql(owners) == [("notifications",)]

@@ -3,12 +3,18 @@
 import json
 import subprocess
 import sys
+from dataclasses import make_dataclass
 from pathlib import Path
 
 import pytest
 
+from games.models import IdempotencyKey
+from games.services import creation
+from games.services.creation import Options
 from harness import python_surface
+from tests.support import ok
 
+RELEASED_FINGERPRINT = "3f24b4074ec967cfa39f94cbcafe1929ea9e70e56e9813952c07ad23c58a1c79"
 SURFACES = sorted((Path(__file__).parents[1] / "upgrades").glob("*-python.json"))
 
 
@@ -42,8 +48,10 @@ def test_a_missing_name_is_caught():
 
 def test_celerys_tasks_keep_their_names_and_queues():
     script = """
-from super5_service.celery import TASKS, app
-app.loader.import_default_modules()
+from super5_service.celery import TASKS
+from super5_service.celery import app
+import django
+django.setup()
 import games.tasks
 print(sorted((name, TASKS[name][0]) for name in app.tasks if not name.startswith("celery.")))
 """
@@ -56,3 +64,21 @@ print(sorted((name, TASKS[name][0]) for name in app.tasks if not name.startswith
             ("tidy", "notices"),
         ]
     )
+
+
+def test_an_idempotency_key_stored_by_the_first_release_still_matches(anna, bram):
+    body = {"players": 3, "name": "Zoë's game", "invite": ["Bram"], "bots": ["steady"]}
+    game = anna.create(**body)
+    IdempotencyKey.objects.create(
+        player_id=anna.id, key="once", fingerprint=RELEASED_FINGERPRINT, game_id=game["id"]
+    )
+    assert ok(anna.send("POST", "/games", body, {"Idempotency-Key": "once"}), 201) == game
+
+
+def test_a_later_option_changes_a_fingerprint_only_when_it_is_used():
+    later = make_dataclass("Later", [("colour", str, "red")], bases=(Options,), frozen=True)
+    unused, used = (
+        creation._fingerprint(later(3, name="Zoë's game", colour=colour), ["bram"], ["steady"])
+        for colour in ("red", "blue")
+    )
+    assert unused == RELEASED_FINGERPRINT != used

@@ -1,6 +1,7 @@
 """The hand-written SQL must read and write just what the ORM would."""
 
 import uuid
+from unittest import mock
 
 from django.forms.models import model_to_dict
 
@@ -8,7 +9,7 @@ from games import store
 from games.models import Game, Hand, Move
 from games.services import turns
 from games.services.writer import locked
-from tests.support import ok, start
+from tests.support import at, deadline, ok, seed_for, start
 
 
 def columns(row):
@@ -45,3 +46,23 @@ def test_all_that_a_move_changes_is_stored(anna, bram):
 def test_an_unknown_game_is_none(db):
     assert store.read(uuid.uuid4()) is None
     assert store.lock(uuid.uuid4()) is None
+
+
+def test_a_list_or_dict_that_is_changed_in_place_is_saved(anna, bram):
+    game = start(anna, bram, hands=["1 2", "3 4"])
+    ok(bram.put(at(game, "orders"), prefer=[{"card": "7"}], hand_version=1))
+    note = {"at": game["created_at"], "action": "pause", "reason": "In place"}
+    with locked(uuid.UUID(game["id"])) as table:
+        table.game.notes.append(note)
+        table.hands[1].cards.remove("4")
+        table.hands[1].orders["prefer"][0]["card"] = "6"
+    view = bram.view(game)
+    assert (view["notes"], view["you"]["hand"]) == ([note], ["3"])
+    assert view["you"]["orders"]["prefer"] == [{"card": "6"}]
+
+
+def test_a_players_breaks_hold_from_the_turn_that_their_joining_starts(clock, anna, bram):
+    ok(bram.put("/me/vacation", until=clock.after(3600).isoformat()))
+    with mock.patch("games.services.creation.new_seed", return_value=seed_for(2, dealer=0)):
+        game = anna.create(players=2, invite=["bram"])
+    assert deadline(ok(bram.post(at(game, "join")))) == clock.after(3600 + 86400)

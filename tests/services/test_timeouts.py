@@ -3,12 +3,13 @@ from unittest import mock
 import pytest
 from django.db import OperationalError, connection
 
+from games import statistics, tasks
 from games.engine.record import verify
 from games.models import Game, Move
 from games.services import timeouts
-from games.services.batches import each_game
+from games.services.batches import for_each_game
+from games.services.cleanup import clean_up
 from games.services.sweep import sweep
-from games.services.tidy import tidy
 from tests.support import at, deadline, ok, refused, start, together
 
 MINUTE = {"turn_seconds": 60, "max_misses": 2}
@@ -100,9 +101,9 @@ def test_a_sweep_rereads_the_deadline_under_the_lock(clock, anna, bram):
         listed = Game.objects.filter(pk__in=list(due.values_list("id", flat=True)))
         if listed:
             ok(anna.play(game), 201)
-        return each_game(listed, act, seconds)
+        return for_each_game(listed, act, seconds)
 
-    with mock.patch("games.services.sweep.each_game", listed_before_the_move):
+    with mock.patch("games.services.sweep.for_each_game", listed_before_the_move):
         sweep()
     assert [move["by"] for move in anna.moves(game)] == ["system", "player"]
 
@@ -158,5 +159,40 @@ def test_nothing_deletes_a_started_game(clock, anna, bram):
     game = start(anna, bram)
     for _ in range(8):
         clock.run(400 * 86400)
-        tidy()
+        clean_up()
     assert verify(ok(anna.get(at(game, "record")))) is not None
+
+
+def test_a_failure_never_marks_a_game_that_is_over(clock, anna, bram):
+    ok(anna.post(at(start(anna, bram), "resign")))
+    clock.wait(90 * 86400)
+    with mock.patch("notifications.feed.drop_oldest", side_effect=KeyError) as failing:
+        clean_up()
+    assert (failing.called, statistics.gather().failing_games) == (True, 0)
+
+
+def test_a_failure_is_cleared_by_a_retry_that_makes_no_move(clock, anna, bram):
+    start(anna, bram, clock={"turn_seconds": 600})
+    with mock.patch("games.store.save", side_effect=KeyError):
+        clock.run(450)
+    assert statistics.gather().failing_games == 1
+    clock.run(30)
+    assert statistics.gather().failing_games == 0
+
+
+@pytest.mark.parametrize(
+    ("task", "role", "broken"),
+    [
+        (tasks.deliver, "notices", "notifications.outbox.create_pending_deliveries"),
+        (sweep, "sweep", "games.services.sweep.for_each_game"),
+    ],
+)
+def test_a_worker_that_fails_in_every_round_is_an_outage(clock, anna, bram, task, role, broken):
+    game = start(anna, bram, clock=MINUTE)
+    for _ in range(4):
+        clock.wait(5, down=[role])
+        with mock.patch(broken, side_effect=KeyError), pytest.raises(KeyError):
+            task()
+    assert list(statistics.gather().silent_roles) == [role]
+    clock.sweep()
+    assert deadline(anna.view(game)) == clock.after(60)

@@ -11,20 +11,32 @@ from django.utils import timezone
 
 from games import selectors
 from games.engine.view import seat_view
-from games.models import Game, Move, Notice, Webhook
+from games.models import Game, Move
 from games.policy.bots import quick_choice
 from games.policy.orders import no_orders
 from games.services import creation, lobby, moderation, orders, play, seating
 from games.services.timeouts import time_out
 from games.services.writer import locked
 from games.table import Table
+from notifications.models import Notice, Webhook
 from players.models import Player
 
 PEOPLE = ("anna", "bram", "cleo", "daan", "eva", "femke", "gijs", "hanna")
 NAMES = ("Sunday game", "Lunch table", "Oma's revenge", "Night shift", "Camping crew", "")
 STATES = (
-    *("open", "active", "orders", "missed", "paused", "failing", "finished", "quick"),
-    *("forfeited", "abandoned", "aborted", "cancelled", "expired"),
+    "open",
+    "active",
+    "orders",
+    "missed",
+    "paused",
+    "failing",
+    "finished",
+    "quick",
+    "forfeited",
+    "abandoned",
+    "aborted",
+    "cancelled",
+    "expired",
 )
 
 
@@ -72,7 +84,7 @@ class Demo:
             lobby.leave(table.game.id, seated[0].id)
         elif state == "expired":
             with locked(table.game.id) as table:
-                seating.call_off(table, "expired")
+                seating.cancel(table, "expired")
         elif state != "open":
             for guest in seated[1:]:
                 table = lobby.join(table.game.id, guest.id)

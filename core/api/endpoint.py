@@ -1,0 +1,39 @@
+"""What a view's method takes and gives. That one declaration drives its checks and its schema."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from core.api.fields import StrictSerializer
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class EventStream:
+    """An answer made of server-sent events, each with this shape as its data."""
+
+    of: Any
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    # Generated clients name their functions and modules after these two, so they never change.
+    operation_id: str
+    tag: str
+    returns: Mapping[int, Any]  # status: the answer's TypedDict, or None for no body
+    body: type[StrictSerializer] = StrictSerializer
+    query: type[StrictSerializer] = StrictSerializer
+    headers: Mapping[str, str] = field(default_factory=dict)  # name: description
+    errors: Sequence[str] = ()  # beyond those that any route can give
+    public: bool = False
+    scope: str = "read"
+    budget: str | None = None  # by default "read" for GET, else "write"
+
+
+def endpoint(operation_id: str, **details: Any) -> Callable[[Method], Method]:
+    def attach(method: Method) -> Method:
+        method.endpoint = Endpoint(operation_id, **details)  # type: ignore[attr-defined]
+        return method
+
+    return attach

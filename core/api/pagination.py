@@ -1,0 +1,67 @@
+"""Lists by cursor. A cursor holds the last row's sort key and id, so no row is skipped."""
+
+import base64
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.conf import settings
+from django.db.models import Model, Q, QuerySet
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from core.api.fields import StrictSerializer, Timestamp, integer_in
+
+M = TypeVar("M", bound=Model)
+
+MAX_LIMIT = 200
+
+
+class Cursor(serializers.CharField):
+    def to_internal_value(self, data: Any) -> Any:
+        try:
+            text = base64.urlsafe_b64decode(data + "==").decode()
+            moment, row_id = text.split(" ")
+            return Timestamp().to_internal_value(moment), UUID(row_id)
+        except (ValueError, serializers.ValidationError):
+            raise serializers.ValidationError(
+                "Not a cursor of ours. Follow `next`, or leave it out to start again."
+            ) from None
+
+
+class LimitQuery(StrictSerializer):
+    limit = integer_in(range(1, MAX_LIMIT + 1), default=50)
+
+
+class PageQuery(LimitQuery):
+    cursor = Cursor(required=False, help_text="Set by the `next` of the page before.")
+
+
+def paginate(
+    request: Request, query: Mapping[str, Any], rows: QuerySet[M], order: str = "-created_at"
+) -> tuple[list[M], str | None]:
+    """One page of `rows` and the next page's URL. `order` names a time that is never null."""
+    column = order.removeprefix("-")
+    past, tie_break = ("lt", "-id") if order.startswith("-") else ("gt", "id")
+    if "cursor" in query:
+        moment, row_id = query["cursor"]
+        beyond = Q(**{f"{column}__{past}": moment}) | Q(**{f"id__{past}": row_id})
+        rows = rows.filter(beyond, **{f"{column}__{past}e": moment})
+    found = list(rows.order_by(order, tie_break)[: query["limit"] + 1])
+    if len(found) <= query["limit"]:
+        return found, None
+    last = found[-2]
+    return found[:-1], next_url(request, cursor=_cursor(getattr(last, column), last.pk))
+
+
+def next_url(request: Request, **changed: object) -> str:
+    path = f"{request.path}?{urlencode({**request.GET.dict(), **changed})}"
+    if settings.PUBLIC_URL.startswith("https:"):
+        return f"{settings.PUBLIC_URL}{path}"
+    return request.build_absolute_uri(path)
+
+
+def _cursor(moment: datetime, row_id: UUID) -> str:
+    return base64.urlsafe_b64encode(f"{moment.isoformat()} {row_id}".encode()).decode().rstrip("=")

@@ -1,0 +1,122 @@
+"""From the bytes of a request to checked values."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+from typing import Any, NoReturn
+
+from django.http import QueryDict
+from rest_framework.exceptions import ValidationError
+from rest_framework.serializers import Serializer
+from rest_framework.settings import api_settings
+
+from core.problems import Problem, invalid, invalid_fields
+
+MAX_DEPTH = 20
+MAX_ERRORS = 50
+
+
+class _JsonObject(dict[str, Any]):
+    """A JSON object that remembers which names came more than once."""
+
+    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
+        super().__init__(pairs)
+        counts = Counter(name for name, _ in pairs) if len(self) < len(pairs) else {}
+        self.repeated = [name for name, count in counts.items() if count > 1]
+
+
+def read_body(raw: bytes, serializer: type[Serializer[Any]]) -> dict[str, Any]:
+    """The body as JSON, whatever its Content-Type says. No body is an empty object."""
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+        data = _decoder.decode(text if text.strip() else "{}")
+        _check_structure(data, "", 1)
+    except RecursionError:
+        raise _too_deep() from None
+    except UnicodeError:
+        raise Problem("malformed_json", "The body is not valid UTF-8 text.") from None
+    except ValueError as error:
+        raise Problem("malformed_json", f"The body is not JSON: {error}.") from None
+    if not isinstance(data, dict):
+        raise invalid("", "The body must be a JSON object.")
+    return _validate(data, serializer)
+
+
+def read_query(text: str, serializer: type[Serializer[Any]]) -> dict[str, Any]:
+    """The query's parameters. An empty value, as in `?status=`, is one left out."""
+    if not text:
+        return dict(_defaults(serializer))
+    query = QueryDict(text.encode("latin-1"))
+    known = _shared_instance(serializer).fields
+    for name, values in query.lists():
+        if name not in known:
+            takes = ", ".join(known) or "none"
+            raise invalid(name, f"Unknown query parameter. This route takes: {takes}.")
+        if len(values) > 1:
+            raise invalid(name, "This parameter is given more than once.")
+    return _validate({name: value for name, value in query.items() if value}, serializer)
+
+
+@cache
+def _defaults(serializer: type[Serializer[Any]]) -> dict[str, Any]:
+    return _validate({}, serializer)
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a JSON number")
+
+
+_decoder = json.JSONDecoder(object_pairs_hook=_JsonObject, parse_constant=_refuse_constant)
+
+
+def _too_deep() -> Problem:
+    return Problem("malformed_json", f"The body is more than {MAX_DEPTH} levels deep.")
+
+
+def _check_structure(value: Any, path: str, depth: int) -> None:
+    """Refuse deep nesting, repeated names, and escapes that are half a character."""
+    if isinstance(value, str):
+        value.encode()
+    elif isinstance(value, _JsonObject | list):
+        if depth > MAX_DEPTH:
+            raise _too_deep()
+        for key, member in value.items() if isinstance(value, _JsonObject) else enumerate(value):
+            str(key).encode()
+            _check_structure(member, _join(path, key), depth + 1)
+        if isinstance(value, _JsonObject) and value.repeated:
+            raise invalid(_join(path, value.repeated[0]), "This field is given more than once.")
+
+
+def _validate(data: dict[str, Any], serializer: type[Serializer[Any]]) -> dict[str, Any]:
+    try:
+        return dict(_shared_instance(serializer).run_validation(data))
+    except ValidationError as error:
+        raise validation_problem(error) from None
+
+
+def validation_problem(error: ValidationError) -> Problem:
+    return invalid_fields(list(islice(_flatten(error.detail, ""), MAX_ERRORS)))
+
+
+@cache
+def _shared_instance(serializer: type[Serializer[Any]]) -> Serializer[Any]:
+    """Building a serializer costs more than using it, and `run_validation` keeps no state."""
+    return serializer()
+
+
+def _flatten(detail: Any, path: str) -> Iterator[tuple[str, str]]:
+    if isinstance(detail, dict):
+        for key, member in detail.items():
+            whole = key == api_settings.NON_FIELD_ERRORS_KEY
+            yield from _flatten(member, path if whole else _join(path, key))
+    elif isinstance(detail, list):
+        for index, member in enumerate(detail):
+            yield from _flatten(member, path if isinstance(member, str) else _join(path, index))
+    else:
+        yield path, str(detail)
+
+
+def _join(path: str, key: object) -> str:
+    return f"{path}.{key}" if path else str(key)

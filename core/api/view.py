@@ -1,0 +1,134 @@
+"""The base of every view of the API.
+
+It is DRF's `APIView`, with checks driven by each method's `@endpoint`. Authentication, permission
+and throttle classes, `Response`, and DRF's and Django's exceptions all work as usual. What it
+cannot honour is refused when the subclass is defined.
+"""
+
+from typing import Any, cast
+from uuid import UUID
+
+from django.core.exceptions import ImproperlyConfigured
+from django.http import HttpResponseBase
+from rest_framework.renderers import BaseRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from core import ratelimit
+from core.api.caller import Caller
+from core.api.endpoint import Endpoint
+from core.api.parsing import read_body, read_query
+from core.api.responses import handle_exception, to_json
+from core.client_address import client_address
+from core.problems import Problem
+
+# Bodies are JSON whatever they claim, answers are always JSON, and `@endpoint` has the rest.
+_UNSUPPORTED = (
+    "content_negotiation_class",
+    "filter_backends",
+    "metadata_class",
+    "options",
+    "pagination_class",
+    "parser_classes",
+    "renderer_classes",
+    "serializer_class",
+    "trace",
+    "versioning_class",
+)
+
+
+class _JsonRenderer(BaseRenderer):
+    media_type = "application/json"
+    charset = None
+
+    def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
+        return b"" if data is None else to_json(data)
+
+
+class _ApiRequest(Request):
+    @property
+    def data(self) -> dict[str, Any]:
+        """The body, as checked by the endpoint's serializer."""
+        return cast("ApiView", (self.parser_context or {})["view"]).body
+
+
+class ApiView(APIView):
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
+    permission_classes: Any = ()  # `@endpoint` asks for a token and a scope
+
+    reader: Caller | None = None
+    body: dict[str, Any]
+    query: dict[str, Any]
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for name in _UNSUPPORTED:
+            if getattr(cls, name, None) is not getattr(APIView, name, None):
+                raise ImproperlyConfigured(f"{cls.__name__}.{name} would have no effect.")
+        for name in cls.http_method_names:
+            if (method := getattr(cls, name, None)) and not hasattr(method, "endpoint"):
+                raise ImproperlyConfigured(f"{cls.__name__}.{name} needs an @endpoint.")
+
+    @property
+    def caller(self) -> Caller:
+        """The reader, on a route that needs a token."""
+        return cast("Caller", self.reader)
+
+    @property
+    def reader_id(self) -> UUID | None:
+        return self.reader.id if self.reader else None
+
+    @property
+    def default_response_headers(self) -> dict[str, str]:
+        return {}
+
+    def initialize_request(self, request: Any, *args: Any, **kwargs: Any) -> Request:
+        return _ApiRequest(
+            request, authenticators=self.get_authenticators(), parser_context={"view": self}
+        )
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        method = str(request.method).lower()
+        spec: Endpoint | None = getattr(getattr(self, method, None), "endpoint", None)
+        if spec is None:
+            self.http_method_not_allowed(request)
+            return
+        reading = method in ("get", "head")
+        self._identify(request, spec.budget or ("read" if reading else "write"))
+        self._authorize(spec)
+        self.check_permissions(request)
+        self.check_throttles(request)
+        self.query = read_query(request.META.get("QUERY_STRING", ""), spec.query)
+        self.body = {} if reading else read_body(request.body, spec.body)
+
+    def handle_exception(self, exc: Exception) -> Any:
+        return handle_exception(exc)
+
+    def finalize_response(  # type: ignore[override]
+        self, request: Request, response: HttpResponseBase, *args: Any, **kwargs: Any
+    ) -> HttpResponseBase:
+        if isinstance(response, Response):
+            response.accepted_renderer = _JsonRenderer()
+            response.accepted_media_type = _JsonRenderer.media_type
+            response.renderer_context = {}  # type: ignore[attr-defined]
+            response.render()
+        response.setdefault("Cache-Control", "no-store")
+        if response.status_code == 405:
+            response["Allow"] = ", ".join(self.allowed_methods)
+        return response
+
+    def _identify(self, request: Request, budget: str) -> None:
+        try:
+            self.reader = cast("Caller | None", request.auth)
+        finally:
+            if self.reader:
+                ratelimit.spend(budget, self.reader.id)
+            else:
+                ratelimit.spend("anonymous", client_address(request))
+
+    def _authorize(self, spec: Endpoint) -> None:
+        if not self.reader and not spec.public:
+            raise Problem("not_authenticated", "This route needs `Authorization: Bearer TOKEN`.")
+        if self.reader and not self.reader.may(spec.scope):
+            raise Problem("missing_scope", f"This route needs a token with the {spec.scope} scope.")

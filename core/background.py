@@ -1,0 +1,38 @@
+"""Sending hints and wake-ups from a background thread, so that no move waits for them."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+
+log = logging.getLogger("super5.hints")
+
+
+class BackgroundBatcher:
+    """Gathers strings and delivers them in batches. A batch that fails is dropped."""
+
+    def __init__(self, name: str, deliver: Callable[[set[str]], None], pause: float) -> None:
+        self._name, self._deliver, self._pause = name, deliver, pause
+        self._pending: set[str] = set()
+        self._changed = threading.Condition()
+        self._thread: threading.Thread | None = None
+
+    def add(self, items: Iterable[str]) -> None:
+        with self._changed:
+            self._pending.update(items)
+            self._changed.notify()
+            if not self._thread:
+                self._thread = threading.Thread(target=self._run, name=self._name, daemon=True)
+                self._thread.start()
+
+    def _run(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._pending)
+                items, self._pending = self._pending, set()
+            try:
+                self._deliver(items)
+            except Exception as error:
+                log.warning("Could not send %s (%s).", self._name, type(error).__name__)
+                time.sleep(1)
+            time.sleep(self._pause)

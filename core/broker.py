@@ -1,0 +1,92 @@
+"""The Celery app. A message only says "look now": every task finds its work in PostgreSQL."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from celery import Celery
+from django.conf import settings
+
+from core.sql import DATABASE_DOWN, drop_dead_connections
+
+MAX_WAITING = 4  # messages in one queue
+
+log = logging.getLogger("super5.tasks")
+
+
+def _broker() -> tuple[str, dict[str, Any], dict[str, Any]]:
+    """The broker's URL, with the options for those who receive and for those who send."""
+    if settings.REDIS_URL:
+        url = settings.REDIS_URL.replace("unix://", "redis+socket://")
+        sending = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25, "max_retries": 0}
+        return url, {"socket_timeout": 5, "socket_connect_timeout": 2}, sending
+    folder = str(settings.DATA_DIR / "broker")
+    options = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), folder)
+    return "filesystem://", {**options, "polling_interval": 0.05}, options
+
+
+_url, _receiving, _sending = _broker()
+
+app = Celery("super5")
+app.conf.update(
+    broker_url=_url,
+    broker_transport_options=_receiving,
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    task_publish_retry=False,
+    task_ignore_result=True,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+)
+
+
+def task(name: str) -> Callable[[Callable[[], None]], Callable[[], None]]:
+    """Register a function as a task. Messages and other releases know it by `name`."""
+
+    def register(work: Callable[[], None]) -> Callable[[], None]:
+        @app.task(name=name)
+        def run() -> None:
+            try:
+                work()
+            except DATABASE_DOWN as error:
+                log.warning("%s: the database did not answer (%s).", name, type(error).__name__)
+                drop_dead_connections()
+            except Exception:  # Celery's own report would quote the message, which may hold a row
+                log.exception("%s failed.", name)
+
+        return work
+
+    return register
+
+
+class Sender:
+    """Sends tasks by name on one connection. It fails fast, and is for one thread."""
+
+    def __init__(self) -> None:
+        self._connection: Any = None
+
+    def send(self, task: str) -> None:
+        """Send `task`, unless its queue is backed up, as it is while its worker is down."""
+        queue, every = settings.PERIODIC_TASKS[task]
+        try:
+            if self._queue_length(queue) < MAX_WAITING:
+                app.send_task(task, queue=queue, expires=every + 5, connection=self._connection)
+        except Exception:
+            self.close()
+            raise
+
+    def ping(self) -> None:
+        try:
+            self._queue_length("clock")
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.collect()
+
+    def _queue_length(self, queue: str) -> int:
+        if not self._connection:
+            self._connection = app.connection_for_write(transport_options=_sending)
+        return int(self._connection.default_channel.queue_declare(queue).message_count)

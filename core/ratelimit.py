@@ -1,0 +1,45 @@
+"""Rate limits: a count per budget and caller, in a window that opens with the first request."""
+
+import math
+import threading
+import time
+from typing import cast
+
+from django.conf import settings
+from django.core.cache.backends.locmem import LocMemCache
+
+from core import redis_client
+from core.problems import Problem
+
+_COUNT = """
+local count = redis.call('INCR', KEYS[1])
+if count == 1 then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
+return {count, redis.call('TTL', KEYS[1])}
+"""
+
+_local = LocMemCache("rate-limits", {"OPTIONS": {"MAX_ENTRIES": 50_000}})
+_local_lock = threading.Lock()
+
+
+def spend(budget: str, who: object) -> None:
+    """Count one request, and refuse it if `who` has used up `budget`."""
+    if not settings.RATE_LIMITS_ON:
+        return
+    allowed, seconds = settings.RATE_LIMITS[budget]
+    key = f"super5:rate:{budget}:{who}"
+    shared = redis_client.try_command(lambda client: client.eval(_COUNT, 1, key, seconds))
+    count, wait = cast("list[int] | None", shared) or _count_here(key, seconds)
+    if count > allowed:
+        raise Problem(
+            "rate_limited",
+            f"The {budget} budget is {allowed} requests in {seconds} seconds.",
+            retry_after=max(wait, 1),
+        )
+
+
+def _count_here(key: str, seconds: int) -> tuple[int, int]:
+    with _local_lock:
+        now = time.time()
+        count, ends = _local.get(key, (0, now + seconds))
+        _local.set(key, (count + 1, ends), ends - now)
+    return count + 1, math.ceil(ends - now)

@@ -1,0 +1,43 @@
+"""The Redis client for counts that replicas share. A request never waits long for it."""
+
+import logging
+import time
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
+import redis
+from django.conf import settings
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+T = TypeVar("T")
+
+TIMEOUT = 0.1
+SKIP_SECONDS = 5
+
+log = logging.getLogger("super5.redis")
+_skip_until = 0.0
+
+
+def try_command(command: Callable[[redis.Redis], T]) -> T | None:
+    """Run `command`, or give None if there is no Redis or it failed in the last few seconds."""
+    global _skip_until
+    if not settings.REDIS_URL or time.monotonic() < _skip_until:
+        return None
+    try:
+        return command(_client(settings.REDIS_URL))
+    except (redis.RedisError, OSError) as error:
+        _skip_until = time.monotonic() + SKIP_SECONDS
+        log.warning("Redis failed (%s), so this process counts by itself.", type(error).__name__)
+        return None
+
+
+@cache
+def _client(url: str) -> redis.Redis:
+    return redis.Redis.from_url(
+        url.replace("redis+socket://", "unix://"),
+        socket_timeout=TIMEOUT,
+        socket_connect_timeout=TIMEOUT,
+        retry=Retry(NoBackoff(), 0),
+    )

@@ -1,0 +1,26 @@
+"""Times and texts as people read them, for mail, chat and the admin."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.template.loader import render_to_string
+
+
+def render_text(template: str, context: Mapping[str, Any]) -> str:
+    """Render a plain-text template, which escapes nothing. Never put the result in HTML."""
+    return render_to_string(template, context, using="text").strip()
+
+
+def local_time(moment: datetime, time_zone: str) -> str:
+    return f"{moment.astimezone(ZoneInfo(time_zone)):%a %d %b %Y, %H:%M} ({time_zone})"
+
+
+def duration(seconds: float) -> str:
+    left, parts = round(seconds), []
+    for unit, size in (("d", 86400), ("h", 3600), ("min", 60), ("s", 1)):
+        count, left = divmod(left, size)
+        if count:
+            parts.append(f"{count} {unit}")
+    return " ".join(parts) or "0 s"

@@ -1,0 +1,75 @@
+"""Every type of feed item: who gets it, its wording, and its mail. The order is the schema's."""
+
+from django.utils.translation import gettext_lazy as _
+
+from games.feed_types import mails, recipients
+from games.feed_types.base import GameFeedType
+
+GAME_FEED_TYPES = (
+    GameFeedType(
+        name="invited",
+        description="A seat is held for you.",
+        headline=_("You are invited to %(game)s"),
+        recipients=recipients.newly_invited,
+        rank=0,
+    ),
+    GameFeedType(
+        name="game_started",
+        description="A game that you sit in has started.",
+        headline=_("Play has begun in %(game)s"),
+        recipients=recipients.everyone_at_the_start,
+        rank=2,
+    ),
+    GameFeedType(
+        name="your_turn",
+        description=(
+            "The game waits for you until `deadline`. Not sent for a turn that orders play."
+        ),
+        headline=_("It is your turn in %(game)s"),
+        recipients=recipients.newly_waited_for,
+        rank=6,
+        asks_for_a_move=True,
+        mail_kind="turn",
+        write_mail=mails.turn,
+    ),
+    GameFeedType(
+        name="deadline_near",
+        description="A quarter of the turn is left. Sent once, for turns of 10 minutes or more.",
+        headline=_("Your time is running out in %(game)s"),
+        recipients=recipients.newly_reminded,
+        rank=7,
+        asks_for_a_move=True,
+        mail_kind="reminder",
+        write_mail=mails.turn,
+    ),
+    GameFeedType(
+        name="turn_missed",
+        description="Your time ran out at `deadline`.",
+        headline=_("You missed a turn in %(game)s"),
+        recipients=recipients.timed_out,
+        rank=3,
+    ),
+    GameFeedType(
+        name="eliminated",
+        description="You are out.",
+        headline=_("You are out of %(game)s"),
+        recipients=recipients.eliminated,
+        rank=4,
+    ),
+    GameFeedType(
+        name="game_changed",
+        description="An admin has acted: see the game's `notes`.",
+        headline=_("An admin has acted on %(game)s"),
+        recipients=recipients.everyone_after_a_note,
+        rank=1,
+    ),
+    GameFeedType(
+        name="game_over",
+        description="The game has finished or was aborted.",
+        headline=_("Play is over in %(game)s"),
+        recipients=recipients.everyone_at_the_end,
+        rank=5,
+        mail_kind="result",
+        write_mail=mails.result,
+    ),
+)

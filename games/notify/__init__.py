@@ -1,1 +1,0 @@
-"""Telling people, and telling workers, that something has happened."""

@@ -1,0 +1,58 @@
+"""Dropping what has served its time. Nothing here, or anywhere, deletes a game."""
+
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.contrib.sessions.models import Session
+from django.db.models import Q
+from django.utils import timezone
+
+from core.hints import hint
+from games import statistics
+from games.models import Game, IdempotencyKey, MoveCount
+from games.services.batches import for_each_game
+from games.services.creation import KEYS_LAST
+from games.services.notices import KEPT_AFTER_THE_END
+from games.table import Table
+from notifications import feed
+from notifications.models import Delivery, Notice
+
+
+def clean_up() -> None:
+    now = timezone.now()
+    IdempotencyKey.objects.filter(created_at__lt=now - KEYS_LAST).delete()
+    Session.objects.filter(expire_date__lt=now).delete()
+    Delivery.objects.filter(notice=None, created_at__lt=now - KEPT_AFTER_THE_END).delete()
+    _count_moves(now)
+    if for_each_game(Game.objects.filter(notices_expire_at__lte=now), _drop_notices, seconds=1):
+        hint("tidy")
+
+
+def _count_moves(now: datetime) -> None:
+    settled = (
+        now - statistics.HOUR - timedelta(minutes=1)
+    )  # no move of these hours is still in flight
+    counts = [
+        MoveCount(hour, n) for hour, n in statistics.moves_by_hour(now).items() if hour < settled
+    ]
+    MoveCount.objects.bulk_create(counts, ignore_conflicts=True)
+
+
+def _drop_notices(table: Table) -> None:
+    game = table.game
+    if game.notices_expire_at and game.notices_expire_at <= table.now:
+        readers = Notice.objects.filter(game=game.id).values_list("player", flat=True)
+        for player_id in readers.distinct().order_by("player"):
+            feed.drop_oldest(player_id, up_to=_last_droppable(player_id, table.now))
+        game.notices_expire_at = None
+
+
+def _last_droppable(player_id: UUID, now: datetime) -> int:
+    """A feed loses only its oldest items, because a cursor cannot step over a gap.
+
+    So an expired item stays for as long as an earlier one is kept, and goes along with that one.
+    """
+    _, latest = feed.feed_bounds(player_id)
+    kept = Q(game__finished_at=None) | Q(game__notices_expire_at__gt=now)
+    first_kept = Notice.objects.filter(kept, player=player_id).order_by("number").first()
+    return min(first_kept.number - 1, latest) if first_kept else latest

@@ -1,0 +1,22 @@
+"""Turning a change to a table into feed items."""
+
+from datetime import timedelta
+
+from games.feed_types import GAME_FEED_TYPES
+from games.table import Table
+
+KEPT_AFTER_THE_END = timedelta(days=90)
+
+_IN_FEED_ORDER = sorted(GAME_FEED_TYPES, key=lambda feed_type: feed_type.rank)
+
+
+def write_notices(table: Table) -> None:
+    game = table.game
+    changes = table.changes(game)
+    for feed_type in _IN_FEED_ORDER:
+        for player_id, version, deadline in feed_type.recipients(table, changes):
+            table.tell(player_id, feed_type.name, version, deadline)
+    if game.deadline:
+        game.turn_told = True
+    if game.over and (table.new_notices or "status" in changes):
+        game.notices_expire_at = table.now + KEPT_AFTER_THE_END

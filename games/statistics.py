@@ -1,0 +1,81 @@
+"""How the service is doing, for the admin's front page and for Prometheus."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Min, Q, QuerySet
+from django.db.models.functions import TruncHour
+from django.utils import timezone
+
+from games import selectors
+from games.models import Game, Move, MoveCount, Outage, Status
+from notifications.models import Delivery, Notice
+
+HOUR = timedelta(hours=1)
+OVERDUE_AFTER = timedelta(seconds=5)  # a healthy sweep is done well within this
+STALLED_AFTER = timedelta(seconds=30)
+
+
+@dataclass(frozen=True)
+class Statistics:
+    active_games: int
+    paused_games: int
+    open_games: int
+    overdue_turns: int
+    failing_games: int
+    sweep_age: float | None
+    silent_roles: dict[str, datetime]
+    notice_backlog: int
+    notice_backlog_age: float
+    notices_retrying: int
+    moves_by_hour: dict[datetime, int]  # the last 24, oldest first
+    outages: list[Outage]  # of the last week, latest first
+
+
+def overdue(games: QuerySet[Game]) -> QuerySet[Game]:
+    """Turns that a worker should have played by now, for the clock or for a bot."""
+    now = timezone.now()
+    stalled = Q(automatic=True, paused=False, turn_started_at__lt=now - STALLED_AFTER)
+    return games.filter(Q(deadline__lt=now - OVERDUE_AFTER) | stalled)
+
+
+def failing(games: QuerySet[Game]) -> QuerySet[Game]:
+    return games.exclude(failure="")
+
+
+def gather() -> Statistics:
+    now, games = timezone.now(), Game.objects.all()
+    counts = games.filter(status__in=(Status.OPEN, Status.ACTIVE)).values_list("status", "paused")
+    by_state = {(status, paused): n for status, paused, n in counts.annotate(n=Count("*"))}
+    pending = Delivery.objects.filter(status=Delivery.State.PENDING)
+    backlog = [
+        Notice.objects.filter(to_send=True).aggregate(n=Count("*"), since=Min("at")),
+        pending.filter(next_attempt_at__lte=now).aggregate(
+            n=Count("*"), since=Min("next_attempt_at")
+        ),
+    ]
+    return Statistics(
+        active_games=sum(n for (status, _), n in by_state.items() if status == Status.ACTIVE),
+        paused_games=by_state.get((Status.ACTIVE, True), 0),
+        open_games=by_state.get((Status.OPEN, False), 0),
+        overdue_turns=overdue(games).count(),
+        failing_games=failing(games).count(),
+        sweep_age=selectors.sweep_age(),
+        silent_roles=selectors.silent_roles(now),
+        notice_backlog=sum(part["n"] for part in backlog),
+        notice_backlog_age=max((now - (part["since"] or now)).total_seconds() for part in backlog),
+        notices_retrying=pending.filter(next_attempt_at__gt=now).count(),
+        moves_by_hour=moves_by_hour(now),
+        outages=list(Outage.objects.filter(ended_at__gt=now - 168 * HOUR).order_by("-ended_at")),
+    )
+
+
+def moves_by_hour(now: datetime) -> dict[datetime, int]:
+    """Hours that `tidy` has counted are looked up, and only the rest are counted here."""
+    this_hour = now.replace(minute=0, second=0, microsecond=0)
+    hours = [this_hour - ago * HOUR for ago in range(23, -1, -1)]
+    known = dict(MoveCount.objects.filter(hour__gte=hours[0]).values_list("hour", "moves"))
+    since = next((hour for hour in hours if hour not in known), this_hour)
+    recent = Move.objects.filter(at__gte=since).values_list(TruncHour("at")).annotate(n=Count("*"))
+    known.update(recent)
+    return {hour: known.get(hour, 0) for hour in hours}

@@ -1,0 +1,1 @@
+"""The feed, streams and the outbox. `games` registers its feed types here at start-up."""

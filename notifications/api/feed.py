@@ -1,0 +1,75 @@
+"""Knowing when to move: the feed, long polls and streams."""
+
+from django.http import HttpResponse
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from core.api.endpoint import EventStream, endpoint
+from core.api.fields import StrictSerializer, integer_in
+from core.api.pagination import LimitQuery
+from core.api.view import ApiView
+from notifications.api.streams import RESUME_HEADER, held_open
+from notifications.present import feed
+from notifications.streams import streaming
+from notifications.streams.followers import FeedFollower
+
+
+class FeedStreamQuery(StrictSerializer):
+    after = serializers.CharField(
+        required=False,
+        help_text="A cursor or an item's id, or `now` to skip all so far. "
+        "Without it, the feed starts at the oldest item kept.",
+    )
+
+
+class FeedQuery(FeedStreamQuery, LimitQuery):
+    wait = integer_in(range(61), default=0, help_text="Seconds to wait if there is no item yet.")
+
+
+class MyFeed(ApiView):
+    @endpoint(
+        "readFeed",
+        tag="feed",
+        query=FeedQuery,
+        returns={200: feed.FeedPage},
+        errors=["cursor_expired"],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """Read, or wait for, all that concerns you.
+
+        Follow `cursor`, and you get each item of every game once and in order.
+        """
+        after, wait, limit = self.query.get("after"), self.query["wait"], self.query["limit"]
+        follower = FeedFollower(self.caller, after)
+        just_the_cursor = _is_now(after)
+        entries = [] if just_the_cursor else follower.read(limit)
+        if wait and not entries and not just_the_cursor:
+            return held_open(self, streaming.long_poll(follower, wait, limit), "application/json")
+        return HttpResponse(streaming.feed_page(follower, entries), content_type="application/json")
+
+
+class MyFeedStream(ApiView):
+    @endpoint(
+        "streamFeed",
+        tag="feed",
+        query=FeedStreamQuery,
+        headers=RESUME_HEADER,
+        returns={200: EventStream(feed.FeedItem)},
+        errors=["cursor_expired"],
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """Follow your feed as server-sent events.
+
+        An event's name is the item's `type`, and its id is the item's. A comment comes every 15
+        seconds. The stream ends if its token is revoked.
+        """
+        resumed = request.headers.get("Last-Event-ID", "").strip()
+        after = resumed or self.query.get("after")
+        follower = FeedFollower(self.caller, after, "Last-Event-ID" if resumed else "after")
+        # So that a client which reconnects before its first item does not skip to a later "now".
+        opening = f"id: {follower.cursor}\n\n".encode() if _is_now(after) else b""
+        return held_open(self, streaming.event_stream(follower, opening))
+
+
+def _is_now(after: str | None) -> bool:
+    return str(after).lower() == "now"

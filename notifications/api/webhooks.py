@@ -1,0 +1,89 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from core.api.endpoint import endpoint
+from core.api.fields import CaseInsensitiveChoice, SingleLineText, StrictSerializer
+from core.api.pagination import PageQuery, paginate
+from core.api.responses import json_response, no_content
+from core.api.view import ApiView
+from notifications import services
+from notifications.models import Webhook
+from notifications.present import webhooks as present
+
+
+class WebhookRequest(StrictSerializer):
+    url = SingleLineText(max_length=2000, help_text="Only public addresses are reached.")
+    format = CaseInsensitiveChoice(Webhook.FORMATS, default="json")
+
+
+class Webhooks(ApiView):
+    @endpoint(
+        "createWebhook",
+        tag="webhooks",
+        scope="play",
+        body=WebhookRequest,
+        returns={201: present.CreatedWebhook},
+        errors=["quota_exceeded"],
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Have your feed items posted to a URL."""
+        webhook = services.create_webhook(self.caller.id, **self.body)
+        shown = present.CreatedWebhook(**present.webhook(webhook), secret=webhook.secret)
+        return json_response(shown, 201)
+
+    @endpoint(
+        "listWebhooks",
+        tag="webhooks",
+        scope="play",
+        query=PageQuery,
+        returns={200: present.WebhookPage},
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """List your webhooks."""
+        found, more = paginate(request, self.query, Webhook.objects.filter(player=self.caller.id))
+        return json_response(
+            present.WebhookPage(results=list(map(present.webhook, found)), next=more)
+        )
+
+
+class OneWebhook(ApiView):
+    @endpoint("deleteWebhook", tag="webhooks", scope="play", returns={204: None})
+    def delete(self, request: Request, id: UUID) -> HttpResponse:
+        """Delete a webhook."""
+        services.own_webhook(self.caller.id, id).delete()
+        return no_content()
+
+
+class Deliveries(ApiView):
+    @endpoint(
+        "listDeliveries",
+        tag="webhooks",
+        scope="play",
+        query=PageQuery,
+        returns={200: present.DeliveryPage},
+    )
+    def get(self, request: Request, id: UUID) -> HttpResponse:
+        """List a webhook's deliveries, newest first, with each attempt's outcome."""
+        deliveries = services.own_webhook(self.caller.id, id).deliveries.select_related("notice")
+        found, more = paginate(request, self.query, deliveries)
+        results = list(map(present.delivery, found))
+        return json_response(present.DeliveryPage(results=results, next=more))
+
+
+class WebhookTest(ApiView):
+    @endpoint(
+        "testWebhook",
+        tag="webhooks",
+        scope="play",
+        budget="webhook_test",
+        returns={202: present.Delivery},
+    )
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Have an item of type `test` posted to a webhook.
+
+        If it succeeds, a webhook that was switched off is on again.
+        """
+        delivery = services.send_test(services.own_webhook(self.caller.id, id))
+        return json_response(present.delivery(delivery), 202)

@@ -1,0 +1,54 @@
+"""Mail: about a feed item, or about the account."""
+
+import smtplib
+
+from django.core.mail import EmailMessage
+
+from notifications.channels.base import Channel, Outcome, Skip
+from notifications.connection_slots import slot_released
+from notifications.feed_types import FEED_TYPES
+from notifications.models import Delivery, Notice
+from players import mail
+from players.models import Player
+
+
+class EmailChannel(Channel):
+    name = Delivery.EMAIL
+    has_address_sql = "player.email <> ''"
+
+    def deliveries_for(self, notice: Notice) -> list[Delivery]:
+        if notice.player.email and FEED_TYPES[notice.type].mail_kind:
+            return [self.new_delivery(notice, lane=notice.player_id)]
+        return []
+
+    def send(self, delivery: Delivery) -> Outcome:
+        message = _compose(delivery)
+        message.extra_headers["Message-ID"] = f"<{delivery.id.hex}@{mail.domain()}>"
+        try:
+            with slot_released():
+                message.send()
+        except smtplib.SMTPRecipientsRefused as error:
+            code, _ = next(iter(error.recipients.values()))
+            return Outcome(
+                f"The mail server refused the address ({code}).", code, final=code >= 500
+            )
+        except OSError as error:
+            return Outcome(f"The mail server did not take the mail ({type(error).__name__}).")
+        return Outcome()
+
+
+def _compose(delivery: Delivery) -> EmailMessage:
+    if delivery.notice:
+        return _about_a_feed_item(delivery.notice, delivery.player)
+    if wording := mail.about_the_account(delivery.type, delivery.player):
+        return mail.compose(delivery.player, wording)
+    raise Skip("The address has changed or been confirmed since.")
+
+
+def _about_a_feed_item(notice: Notice, player: Player) -> EmailMessage:
+    feed_type = FEED_TYPES[notice.type]
+    if not player.email_confirmed:
+        raise Skip("The address is not confirmed.")
+    if feed_type.mail_kind in player.muted_mail:
+        raise Skip(f"The player has switched {feed_type.mail_kind} mails off.")
+    return mail.compose(player, feed_type.mail(notice, player), feed_type.mail_kind)

@@ -1,0 +1,106 @@
+"""These tables keep the names that they were released with."""
+
+import uuid
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from players.models import Player
+
+
+class Feed(models.Model):
+    """A player's counter. It stays locked until the commit, so numbers appear in order."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="+")
+    last = models.BigIntegerField()
+    floor = models.BigIntegerField(db_default=0)  # the number of the last dropped item
+
+    class Meta:
+        db_table = "games_feed"
+
+    def __str__(self) -> str:
+        return f"Feed of {self.player_id}"
+
+
+class Notice(models.Model):
+    """An item of a player's feed, written in the transaction that gave cause for it."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
+    number = models.BigIntegerField()
+    type = models.CharField(max_length=32)
+    # The database checks this reference. Code in this package reads only `game_id`.
+    game = models.ForeignKey("games.Game", models.PROTECT, related_name="notices")
+    version = models.IntegerField()
+    deadline = models.DateTimeField(null=True)
+    at = models.DateTimeField()
+    to_send = models.BooleanField()  # a channel may want it, and it has no deliveries yet
+
+    class Meta:
+        db_table = "games_notice"
+        constraints = [models.UniqueConstraint(fields=["player", "number"], name="feed_order")]
+        indexes = [models.Index(fields=["id"], condition=Q(to_send=True), name="notice_to_send")]
+
+    def __str__(self) -> str:
+        return self.type
+
+
+class Webhook(models.Model):
+    FORMATS = ("json", "discord", "slack")
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="webhooks")
+    url = models.TextField()
+    format = models.CharField(max_length=16)
+    secret = models.CharField(max_length=64)
+    disabled_reason = models.TextField(blank=True)  # empty while it is on
+    failing_since = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "games_webhook"
+
+    def __str__(self) -> str:
+        return f"Webhook {self.id}"
+
+
+class Delivery(models.Model):
+    """One message on its way to a webhook or a mailbox, and how it fared."""
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        DELIVERED = "delivered"
+        FAILED = "failed"
+        SKIPPED = "skipped"
+
+    WEBHOOK, EMAIL = "webhook", "email"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    notice = models.ForeignKey(Notice, models.CASCADE, null=True, related_name="deliveries")
+    type = models.CharField(max_length=32)  # the notice's, `test`, or a kind of account mail
+    channel = models.CharField(max_length=16)
+    webhook = models.ForeignKey(Webhook, models.SET_NULL, null=True, related_name="deliveries")
+    lane = models.UUIDField()  # the webhook's id, or the player's: a lane sends one at a time
+    status = models.CharField(max_length=16, choices=State, default=State.PENDING.value)
+    reason = models.TextField(blank=True)  # why it failed or was skipped
+    attempts = models.JSONField(default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+    next_attempt_at = models.DateTimeField(null=True, default=timezone.now)
+    leased_until = models.DateTimeField(null=True)
+
+    class Meta:
+        db_table = "games_delivery"
+        indexes = [
+            models.Index(
+                fields=["next_attempt_at"], condition=Q(status="pending"), name="delivery_due"
+            ),
+            models.Index(
+                fields=["lane", "created_at"], condition=Q(status="pending"), name="delivery_lane"
+            ),
+            models.Index(fields=["lane"], condition=~Q(leased_until=None), name="delivery_leased"),
+            models.Index(fields=["created_at"], condition=Q(notice=None), name="delivery_loose"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.type} by {self.channel}"

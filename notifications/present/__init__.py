@@ -1,0 +1,1 @@
+"""The allow-lists for feed items, webhooks and deliveries."""

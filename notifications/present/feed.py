@@ -1,0 +1,101 @@
+"""Feed items, for the feed, its stream and webhooks. They say when to look, and hold no card."""
+
+import operator
+from datetime import datetime
+from functools import cache, reduce
+from types import new_class
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from typing_extensions import TypeAliasType
+
+from core.api.shapes import AnyStringExcept, Shape
+from notifications.feed_types import FEED_TYPES
+from notifications.models import Delivery, Notice
+
+
+class Item(Shape):
+    id: str
+    """Opaque, and a cursor too."""
+    at: datetime
+    player: str
+    """Whose feed this is."""
+    game_id: UUID
+    version: int
+    deadline: datetime | None
+
+
+class UnknownItem(Item):
+    """A type that a later version has added. Ignore it."""
+
+    type: Annotated[str, AnyStringExcept(FEED_TYPES)]
+
+
+class _EveryItemType:
+    """Describes an item as a union with a member for each feed type, once all are registered."""
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
+        members = [*map(_shape_of, FEED_TYPES), UnknownItem]
+        return handler.generate_schema(reduce(operator.or_, members))
+
+
+@cache
+def _shape_of(item_type: str) -> type:
+    """For `your_turn` this is `YourTurnItem`, the name that generated clients give their class."""
+    name = f"{item_type.title().replace('_', '')}Item"
+    members = {
+        "__module__": __name__,
+        "__doc__": FEED_TYPES[item_type].description,
+        "__annotations__": {"type": Literal[item_type]},
+    }
+    return new_class(name, (Item,), exec_body=lambda body: body.update(members))
+
+
+FeedItem = TypeAliasType("FeedItem", Annotated[UnknownItem, _EveryItemType()])
+
+
+class WebhookTest(Shape):
+    """What `POST /me/webhooks/{id}/test` sends. It is in no feed."""
+
+    id: str
+    type: Literal["test"]
+    at: datetime
+    player: str
+    game_id: None
+    version: None
+    deadline: None
+
+
+class FeedPage(Shape):
+    results: list[FeedItem]
+    cursor: str
+    """Send it as `after` next time."""
+
+
+def cursor(player_id: UUID, number: int) -> str:
+    """It names its player, so that another account's cursor is refused rather than misread."""
+    return f"{player_id.hex[:12]}-{number}"
+
+
+def item(notice: Notice, username: str) -> FeedItem:
+    return {
+        "id": cursor(notice.player_id, notice.number),
+        "type": notice.type,
+        "at": notice.at,
+        "player": username,
+        "game_id": notice.game_id,
+        "version": notice.version,
+        "deadline": notice.deadline,
+    }
+
+
+def test_item(delivery: Delivery) -> WebhookTest:
+    return {
+        "id": str(delivery.id),
+        "type": "test",
+        "at": delivery.created_at,
+        "player": delivery.player.username,
+        "game_id": None,
+        "version": None,
+        "deadline": None,
+    }

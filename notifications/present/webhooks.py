@@ -1,0 +1,89 @@
+"""Webhooks and their deliveries, as their owner sees them."""
+
+from datetime import datetime
+from typing import Annotated
+from uuid import UUID
+
+from core.api.shapes import OpenEnum, Page, Shape
+from notifications import models
+from notifications.channels import CHANNELS
+from notifications.feed_types import FEED_TYPES
+from notifications.present.feed import cursor
+
+
+class Webhook(Shape):
+    id: UUID
+    url: str
+    format: Annotated[str, OpenEnum(models.Webhook.FORMATS)]
+    active: bool
+    """False once it has been switched off. A test that succeeds switches it on again."""
+    disabled_reason: str | None
+    failing_since: datetime | None
+    created_at: datetime
+
+
+class CreatedWebhook(Webhook):
+    secret: str
+    """For checking signatures. It is shown this once."""
+
+
+class Attempt(Shape):
+    at: datetime
+    status_code: int | None
+    error: str | None
+    """Null if it succeeded."""
+
+
+class Delivery(Shape):
+    id: UUID
+    item_id: str | None
+    """The feed item's id. Null for a test."""
+    channel: Annotated[str, OpenEnum(CHANNELS)]
+    type: Annotated[str, OpenEnum(FEED_TYPES, ["test"])]
+    status: Annotated[str, OpenEnum(models.Delivery.State.values)]
+    reason: str | None
+    """Why it failed or was skipped."""
+    attempts: list[Attempt]
+    next_attempt_at: datetime | None
+    created_at: datetime
+
+
+class WebhookPage(Page):
+    results: list[Webhook]
+
+
+class DeliveryPage(Page):
+    results: list[Delivery]
+
+
+def webhook(row: models.Webhook) -> Webhook:
+    return {
+        "id": row.id,
+        "url": row.url,
+        "format": row.format,
+        "active": not row.disabled_reason,
+        "disabled_reason": row.disabled_reason or None,
+        "failing_since": row.failing_since,
+        "created_at": row.created_at,
+    }
+
+
+def delivery(row: models.Delivery) -> Delivery:
+    return {
+        "id": row.id,
+        "item_id": cursor(row.player_id, row.notice.number) if row.notice else None,
+        "channel": row.channel,
+        "type": row.type,
+        "status": row.status,
+        "reason": row.reason or None,
+        "attempts": [
+            {
+                "at": datetime.fromisoformat(tried["at"]),
+                "status_code": tried["status_code"],
+                "error": tried["error"],
+            }
+            for tried in row.attempts
+        ],
+        "next_attempt_at": row.next_attempt_at,
+        "created_at": row.created_at,
+    }

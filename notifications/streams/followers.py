@@ -1,0 +1,67 @@
+"""A follower is one reader's position in something that grows, such as a feed."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from core.api.caller import Caller
+from core.problems import Problem, invalid
+from notifications.feed import feed_bounds, latest_numbers, notices
+from notifications.present import feed
+
+BATCH = 200
+_RECOVER = "Take a new cursor with `after=now`, then read `GET /me/games?my_turn=true` to catch up."
+
+
+class Entry(NamedTuple):
+    id: str
+    event: str
+    data: Mapping[str, Any]
+
+
+class Follower(ABC):
+    subject: UUID  # what it follows. `wakeups.wake` takes this id.
+    position: int  # of the subject, as last read
+    token_id: UUID | None
+    ended = False
+
+    @abstractmethod
+    def read(self, limit: int = BATCH) -> list[Entry]:
+        """What is new since the last call."""
+
+    @staticmethod
+    @abstractmethod
+    def current_positions(subjects: Collection[UUID], /) -> dict[UUID, int]:
+        """In one query, for all followers of this kind. It makes up for lost wake-ups."""
+
+
+class FeedFollower(Follower):
+    current_positions = staticmethod(latest_numbers)
+
+    def __init__(self, caller: Caller, after: str | None, field: str = "after") -> None:
+        self.subject, self._username = caller.id, caller.username
+        self.token_id = caller.token_id
+        floor, last = feed_bounds(caller.id)
+        if after is None:
+            self.position = floor
+        elif after.lower() == "now":
+            self.position = last
+        elif not re.fullmatch(rf"{feed.cursor(caller.id, 0)[:-1]}[0-9]{{1,18}}", after):
+            raise invalid(field, f"This is not a cursor of your feed. {_RECOVER}")
+        else:
+            self.position = int(after.rpartition("-")[2])
+        if not floor <= self.position <= last:  # beyond the end, after a restore from a backup
+            raise Problem("cursor_expired", f"The feed no longer holds this cursor. {_RECOVER}")
+
+    @property
+    def cursor(self) -> str:
+        return feed.cursor(self.subject, self.position)
+
+    def read(self, limit: int = BATCH) -> list[Entry]:
+        found = notices(self.subject, self.position, limit)
+        if found:
+            self.position = found[-1].number
+        items = (feed.item(notice, self._username) for notice in found)
+        return [Entry(item["id"], item["type"], item) for item in items]

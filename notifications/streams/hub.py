@@ -1,0 +1,93 @@
+"""Where a web process's idle streams and long polls wait, holding no thread and no connection."""
+
+import asyncio
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from uuid import UUID
+
+import psycopg
+from django.conf import settings
+from django.db import Error
+
+from core.gateway import in_thread
+from notifications.streams import limits
+from notifications.streams.followers import Follower
+from notifications.streams.wakeups import CHANNEL
+from players.authentication import valid_tokens
+
+POLL_SECONDS = 2
+
+log = logging.getLogger("super5.hub")
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._waiting: dict[str, dict[Follower, asyncio.Event]] = {}
+        self.closing = False
+
+    @contextmanager
+    def watching(self, follower: Follower) -> Iterator[asyncio.Event]:
+        """An event that is set whenever there may be something new for `follower`."""
+        key, woken = follower.subject.hex, asyncio.Event()
+        self._waiting.setdefault(key, {})[follower] = woken
+        try:
+            yield woken
+        finally:
+            del self._waiting[key][follower]
+            if not self._waiting[key]:
+                del self._waiting[key]
+
+    async def run(self) -> None:
+        await asyncio.gather(self._listen(), self._poll())
+
+    def close(self) -> None:
+        """End every stream, so that the process can stop. Their clients resume elsewhere."""
+        self.closing = True
+        for key in self._waiting:
+            self._wake(key)
+
+    def _wake(self, key: str) -> None:
+        for woken in self._waiting.get(key, {}).values():
+            woken.set()
+
+    async def _listen(self) -> None:
+        while True:
+            with suppress(psycopg.Error):
+                async with await psycopg.AsyncConnection.connect(
+                    settings.LISTEN_URL, autocommit=True, connect_timeout=2, options=""
+                ) as connection:
+                    await connection.execute(f"LISTEN {CHANNEL}")
+                    async for message in connection.notifies():
+                        for key in message.payload.split():
+                            self._wake(key)
+            await asyncio.sleep(1)
+
+    async def _poll(self) -> None:
+        """Make up for lost wake-ups, and notice revoked tokens, with a few queries for everyone."""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            everyone = [pair for group in self._waiting.values() for pair in group.items()]
+            if not everyone:
+                continue
+            tokens = {follower.token_id for follower, _ in everyone if follower.token_id}
+            try:
+                await in_thread(limits.renew)
+                positions = await in_thread(_current_positions, [pair[0] for pair in everyone])
+                valid = {None, *await in_thread(valid_tokens, tokens)}
+            except Error:
+                continue
+            for follower, woken in everyone:
+                moved = positions[type(follower)].get(follower.subject, 0) != follower.position
+                if moved or follower.token_id not in valid:
+                    woken.set()
+
+
+def _current_positions(followers: list[Follower]) -> dict[type[Follower], dict[UUID, int]]:
+    return {
+        kind: kind.current_positions({each.subject for each in followers if type(each) is kind})
+        for kind in {type(each) for each in followers}
+    }
+
+
+hub = Hub()

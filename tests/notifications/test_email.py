@@ -1,0 +1,159 @@
+"""Mail, through a real SMTP server on loopback."""
+
+import email
+import email.policy
+import re
+
+import pytest
+from aiosmtpd.controller import Controller
+from django.test import Client
+
+from harness.client import PASSWORD
+from harness.processes import free_port
+from notifications.models import Delivery
+from tests.support import User, at, bad_field, deliver, ok, refused, start
+
+pytestmark = pytest.mark.usefixtures("transactional_db")
+
+ONES = "1 1 1 1"
+
+
+class Inbox(list):
+    refusing = False
+
+    async def handle_DATA(self, server, session, envelope):
+        if self.refusing:
+            return "451 Try later"
+        self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+    def fetch(self):
+        deliver()
+        mails, self[:] = self[:], []
+        return mails
+
+
+@pytest.fixture
+def inbox(settings):
+    server = Controller(Inbox(), hostname="127.0.0.1", port=free_port())
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = server.hostname, server.port
+    server.start()
+    yield server.handler
+    server.stop()
+
+
+@pytest.fixture
+def dana(inbox):
+    user = User.register("dana", email="dana@example.org")
+    assert Client().post(link(*inbox.fetch())).status_code == 200
+    return user
+
+
+def link(mail):
+    return re.search(r"http\S+/email/\S+", mail.get_content())[0]
+
+
+def reasons():
+    return list(Delivery.objects.filter(status="skipped").values_list("reason", flat=True))
+
+
+def test_only_a_confirmed_address_gets_game_mails(inbox, bram):
+    dana = User.register("dana", email="dana@example.org")
+    start(dana, bram)
+    (mail,) = inbox.fetch()
+    assert (mail["To"], reasons()) == ("dana@example.org", ["The address is not confirmed."])
+    assert Client().get(link(mail)).status_code == 200
+    assert not ok(dana.get("/me"))["email_confirmed"]
+    ok(User().post("/email/confirm", token=link(mail).rpartition("/")[2]), 204)
+    assert ok(dana.get("/me"))["email_confirmed"]
+
+    assert not ok(dana.patch("/me", email="other@example.org"))["email_confirmed"]
+    assert Client().post(link(mail)).status_code == 400
+    assert [mail["To"] for mail in inbox.fetch()] == ["other@example.org"]
+
+
+def test_turn_reminder_and_result_mails_hold_no_card(clock, inbox, dana, bram):
+    name = "<b>Zoë</b> Bcc: x@example.org"
+    game = start(dana, bram, name=name, hands=["killer redeal", "total21"])
+    mails = inbox.fetch()
+    clock.run(18 * 3600)
+    mails += inbox.fetch()
+    ok(bram.post(at(game, "resign")))
+    mails += inbox.fetch()
+    starts = ("It is your turn in", "Your time is running out in", "Play is over in")
+    assert [mail["Subject"].strip() for mail in mails] == [f'{words} "{name}"' for words in starts]
+    assert {(mail.get_content_type(), mail["Bcc"]) for mail in mails} == {("text/plain", None)}
+    assert "Play by Tue 08 Jan 2030, 12:00 (UTC)" in mails[0].get_content()
+    assert "Won by dana." in mails[2].get_content()
+    assert not re.search("killer|redeal|total21", "".join(map(str, mails)))
+
+
+def test_a_turn_mail_is_dropped_if_the_player_has_moved(inbox, dana):
+    game = start(dana, bots=["steady"], hands=[ONES, ONES])
+    ok(dana.play(game), 201)
+    assert len(inbox.fetch()) == 1
+    assert reasons() == ["The turn was over before the mail could go."]
+
+
+def test_a_live_game_sends_no_turn_mail(inbox, dana, bram):
+    start(dana, bram, clock={"turn_seconds": 599})
+    assert (inbox.fetch(), "short turns" in reasons()[0]) == ([], True)
+
+
+def test_one_click_unsubscribes_from_that_kind_only(inbox, dana, bram):
+    start(dana, bram)
+    (mail,) = inbox.fetch()
+    assert mail["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+    address = mail["List-Unsubscribe"].strip("<> ")
+    strict = Client(enforce_csrf_checks=True)
+    assert strict.post(address, {"List-Unsubscribe": "One-Click"}).status_code == 200
+    start(dana, bram)
+    assert (inbox.fetch(), reasons()) == ([], ["The player has switched turn mails off."])
+    changed = ok(dana.patch("/me", email_preferences={"result": False}))
+    assert changed["email_preferences"] == {"turn": False, "reminder": True, "result": False}
+
+
+def test_a_mail_is_tried_again(clock, inbox, dana, bram):
+    inbox.refusing = True
+    start(dana, bram)
+    assert inbox.fetch() == []
+    inbox.refusing = False
+    clock.wait(2)
+    assert len(inbox.fetch()) == 1
+
+
+def test_a_reset_link_works_once_and_signs_out_everywhere(inbox, dana, nobody):
+    User.register("erik", email="erik@example.org")
+    inbox.fetch()
+    for asked in ({"username": "nemo"}, {"username": "erik"}, {"email": "DANA@example.org"}):
+        ok(nobody.post("/password/reset", **asked), 202)
+    address = link(*inbox.fetch())
+    assert Client().post(address, {"password": "short"}).status_code == 400
+    assert Client().post(address, {"password": "a new password"}).status_code == 200
+    refused(dana.get("/me"), 401, "not_authenticated")
+    ok(nobody.post("/tokens", username="dana", password="a new password"), 201)
+    again = {"token": address.rpartition("/")[2], "password": "another password"}
+    assert bad_field(nobody.post("/password/reset/confirm", **again)) == "token"
+
+
+def test_changing_the_password_revokes_the_other_tokens(anna):
+    other = anna.with_scopes("read")
+    refused(anna.post("/me/password", password="no", new_password="x" * 8), 401, "bad_credentials")
+    ok(anna.post("/me/password", password=PASSWORD, new_password="x" * 8), 204)
+    refused(other.get("/me"), 401, "not_authenticated")
+    ok(anna.get("/me"))
+
+
+def test_an_address_cannot_be_flooded(anna, limits):
+    ok(anna.patch("/me", email="someone@example.org"))
+    answers = [anna.post("/me/email/confirmation").status_code for _ in range(5)]
+    assert answers == [202] * 4 + [429]
+
+
+def test_with_no_mail_server_mails_are_files(settings, tmp_path):
+    settings.EMAIL_BACKEND, settings.DATA_DIR = "core.mail_folder.FolderBackend", tmp_path
+    User.register("dana", email="dana@example.org")
+    deliver()
+    (path,) = (tmp_path / "mail").iterdir()
+    assert "/email/confirm/" in path.read_text()

@@ -1,0 +1,322 @@
+"""Every receiver here is our own, on loopback. Other addresses are judged, never connected to."""
+
+import socket
+import ssl
+import sys
+import threading
+import time
+from ipaddress import ip_address, ip_network
+from unittest import mock
+
+import pytest
+import trustme
+from django.db import OperationalError, connection
+from standardwebhooks import Webhook as Verifier
+
+from harness.processes import eventually
+from harness.receiver import Receiver
+from notifications import address_guard, outbox, senders
+from notifications.channels import http_post
+from notifications.channels import webhook as webhook_channel
+from notifications.models import Delivery
+from tests.contract import check_shape
+from tests.support import at, bad_field, deliver, ok, refused, start, together
+
+# `send` gives its connection back, which a test inside a transaction could not survive.
+pytestmark = pytest.mark.usefixtures("transactional_db")
+
+
+@pytest.fixture(autouse=True)
+def names(monkeypatch):
+    """A fake resolver, which knows only these names."""
+    known = {"127.0.0.1": ["127.0.0.1"]}
+
+    def resolve(host):
+        if host not in known:
+            raise socket.gaierror
+        return [ip_address(address) for address in known[host]]
+
+    monkeypatch.setattr(address_guard, "resolve", resolve)
+    return known
+
+
+@pytest.fixture
+def receiver(settings):
+    settings.WEBHOOK_ALLOW = [ip_network("127.0.0.0/8")]
+    with Receiver() as receiver:
+        yield receiver
+
+
+def hook(user, url, **more):
+    return ok(user.post("/me/webhooks", url=url, **more), 201)
+
+
+def deliveries(user, webhook):
+    return user.all(f"/me/webhooks/{webhook['id']}/deliveries")
+
+
+def try_out(user, webhook):
+    ok(user.post(f"/me/webhooks/{webhook['id']}/test"), 202)
+    deliver()
+    return deliveries(user, webhook)[0]
+
+
+def test_feed_items_are_posted_signed_and_in_order(anna, bram, receiver):
+    webhook = hook(anna, receiver.url)
+    start(anna, bram)
+    deliver()
+    posted = [
+        Verifier(webhook["secret"]).verify(got.body, got.headers) for got in receiver.received
+    ]
+    assert posted == ok(anna.get("/me/feed"))["results"]
+    assert [d["status"] for d in deliveries(anna, webhook)] == ["delivered"] * 2
+    check_shape("FeedItem", posted[0])
+    assert "secret" not in anna.all("/me/webhooks")[0]
+    refused(bram.get(f"/me/webhooks/{webhook['id']}/deliveries"), 404, "not_found")
+
+
+def test_several_senders_post_a_backlog_once_and_in_order(anna, bram, receiver):
+    webhook = hook(anna, receiver.url)
+    for _ in range(15):
+        start(anna, bram)
+    outbox.create_pending_deliveries()
+
+    def send():
+        while Delivery.objects.filter(status="pending").exists():
+            senders.drain(webhook["id"])
+
+    together(send, send, send)
+    assert [got.json for got in receiver.received] == ok(anna.get("/me/feed"))["results"]
+
+
+def test_many_senders_wait_together_and_leave_the_pool_room(anna, bram, receiver, monkeypatch):
+    for user in (anna, bram):
+        for _ in range(5):
+            ok(user.post(f"/me/webhooks/{hook(user, receiver.url)['id']}/test"), 202)
+    all_ten, payload, in_use = threading.Barrier(10), webhook_channel._payload, []
+
+    def answer_once_all_wait(request):
+        all_ten.wait(8)
+        return 204
+
+    def slow_payload(*args):
+        time.sleep(0.1)
+        stats = connection.pool.get_stats()
+        in_use.append(stats["pool_size"] - stats["pool_available"])
+        return payload(*args)
+
+    receiver.answer = answer_once_all_wait
+    monkeypatch.setattr(webhook_channel, "_payload", slow_payload)
+    senders.deliver()
+    eventually(lambda: not senders._busy)
+    assert Delivery.objects.filter(status="delivered").count() == 10
+    assert max(in_use) <= 5  # this thread has one
+
+
+def test_a_post_looks_for_no_missing_module(anna, receiver, monkeypatch):
+    """Each failed import takes a lock, and under load senders time out in the queue for it."""
+    webhook = hook(anna, receiver.url)
+    try_out(anna, webhook)
+    finder = mock.Mock(**{"find_spec.return_value": None})
+    monkeypatch.setattr(sys, "meta_path", [finder, *sys.meta_path])
+    assert try_out(anna, webhook)["status"] == "delivered"
+    assert [call.args[0] for call in finder.find_spec.call_args_list] == []
+
+
+def test_retries_keep_their_id_for_a_day_and_then_the_webhook_is_off(clock, anna, bram, receiver):
+    receiver.answer = lambda request: 500
+    webhook = hook(anna, receiver.url)
+    bram.create(players=2, invite=["anna"])
+    waits = []
+    while True:
+        deliver()
+        (delivery,) = deliveries(anna, webhook)
+        if delivery["status"] != "pending":
+            break
+        waits.append((Delivery.objects.get().next_attempt_at - clock.now).total_seconds())
+        clock.wait(waits[-1])
+    assert waits == sorted(set(waits))
+    assert 86400 < sum(waits) < 2 * 86400
+    assert len({got.headers["webhook-id"] for got in receiver.received}) == 1
+    assert [tried["status_code"] for tried in delivery["attempts"]] == [500] * len(
+        receiver.received
+    )
+    (listed,) = anna.all("/me/webhooks")
+    assert (listed["active"], "answered 500" in listed["disabled_reason"]) == (False, True)
+
+    bram.create(players=2, invite=["anna"])
+    deliver()
+    assert deliveries(anna, webhook)[0]["reason"] == "The webhook was switched off."
+    receiver.answer = lambda request: 200
+    clock.wait(1)
+    assert try_out(anna, webhook)["status"] == "delivered"
+    assert anna.all("/me/webhooks")[0]["active"]
+
+
+def test_a_lost_database_is_not_held_against_the_receiver(clock, anna, receiver, caplog):
+    def lose_it(channel, delivery):
+        connection.cursor().execute("SELECT pg_terminate_backend(pg_backend_pid())")
+
+    webhook = hook(anna, receiver.url)
+    with (
+        mock.patch.object(webhook_channel.WebhookChannel, "send", lose_it),
+        pytest.raises(OperationalError),
+    ):
+        try_out(anna, webhook)
+    assert "A delivery failed" not in caplog.text
+    clock.wait(outbox.LEASE.total_seconds())
+    deliver()
+    assert [tried["status_code"] for tried in deliveries(anna, webhook)[0]["attempts"]] == [204]
+
+
+def test_gone_switches_a_webhook_off_at_once(anna, receiver):
+    receiver.answer = lambda request: 410
+    assert try_out(anna, hook(anna, receiver.url))["status"] == "failed"
+    assert not anna.all("/me/webhooks")[0]["active"]
+
+
+def test_a_redirect_is_not_followed(anna, receiver):
+    receiver.answer = lambda request: 307
+    assert "Redirects are not followed" in try_out(anna, hook(anna, receiver.url))["reason"]
+    assert len(receiver.received) == 1
+
+
+def test_an_answer_that_drips_is_cut_off(anna, receiver, monkeypatch):
+    monkeypatch.setattr(http_post, "SECONDS", 0.5)
+
+    def drip(request):
+        request.wfile.write(b"HTTP/1.1 200 OK\r\n")
+        for _ in range(100):
+            request.wfile.write(b"X-Wait: 1\r\n")
+            time.sleep(0.1)
+        return 200
+
+    receiver.answer = drip
+    assert "in time" in try_out(anna, hook(anna, receiver.url))["reason"]
+
+
+def test_an_endless_answer_is_not_read(anna, receiver):
+    sent = []
+
+    def flood(request):
+        request.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 999999999\r\n\r\n")
+        for _ in range(200):
+            sent.append(request.wfile.write(bytes(1 << 20)))
+        return 200
+
+    receiver.answer = flood
+    assert try_out(anna, hook(anna, receiver.url))["status"] == "delivered"
+    assert len(sent) < 50
+
+
+@pytest.mark.parametrize("form", ["discord", "slack"])
+def test_a_games_name_cannot_become_a_mention_or_a_link(anna, bram, receiver, form):
+    hook(anna, receiver.url, format=form)
+    name = "@everyone <!here> <@1> [a](https://x.example) www.x.example *é* 🎲"
+    game = bram.create(players=2, invite=["anna"], name=name)
+    deliver()
+    check_shape(f"{form.capitalize()}Message", receiver.received[0].json)
+    line = (
+        'anna: You are invited to "everyone !here 1 a https x example www x example é 🎲". '
+        f"http://127.0.0.1:8000/#/games/{game['id']}"
+    )
+    assert (
+        receiver.received[0].json
+        == {
+            "discord": {"content": line, "allowed_mentions": {"parse": []}, "flags": 4},
+            "slack": {"text": line, "mrkdwn": False, "unfurl_links": False},
+        }[form]
+    )
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["127.0.0.1", "10.1.2.3", "172.16.0.1", "192.168.1.1", "169.254.1.1", "100.64.0.1", "0.0.0.0",
+     "224.0.0.1", "192.0.0.8", "::1", "::", "fe80::1", "fd00::1", "fec0::1", "ff0e::1",
+     "::ffff:10.0.0.1", "64:ff9b::a00:1", "2002:a00:1::"],
+)  # fmt: skip
+def test_an_address_that_is_not_public_is_judged_so(address):
+    assert not address_guard.may_reach(ip_address(address))
+
+
+def test_a_public_address_is_judged_so():
+    assert all(
+        address_guard.may_reach(ip_address(a)) for a in ("93.184.216.34", "2606:2800:220:1::1")
+    )
+
+
+@pytest.mark.parametrize(
+    "url",
+    ["http://127.0.0.1/", "http://localhost/", "http://[::1]/", "http://2130706433/",
+     "http://0x7f.1/", "ftp://x.example/", "http://me:pw@x.example/", "http://", "x.example",
+     "http://x.example:99999/", "http://a..example/", "https://a[b.example/"],
+)  # fmt: skip
+def test_a_hopeless_url_is_refused_at_once(anna, url):
+    assert bad_field(anna.post("/me/webhooks", url=url)) == "url"
+
+
+def test_a_name_is_judged_by_the_address_that_is_connected_to(anna, receiver, names, settings):
+    names["hook.example"] = ["127.0.0.1"]
+    webhook = hook(anna, f"http://hook.example:{receiver.server_port}/in?x=1")
+    assert try_out(anna, webhook)["status"] == "delivered"
+    (got,) = receiver.received
+    check_shape("WebhookTest", got.json)
+    assert (got.path, got.headers["host"]) == ("/in?x=1", f"hook.example:{receiver.server_port}")
+
+    settings.WEBHOOK_ALLOW = []
+    assert try_out(anna, webhook)["reason"] == "hook.example is not a public address."
+    settings.WEBHOOK_ALLOW = [ip_network("127.0.0.2/32")]
+    names["hook.example"] = ["127.0.0.1", "127.0.0.2"]
+    assert "ConnectError" in try_out(anna, webhook)["reason"]
+    assert len(receiver.received) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "trusted", "status"),
+    [
+        ("hook.example", True, "delivered"),
+        ("other.example", True, "pending"),
+        ("127.0.0.1", True, "pending"),
+        ("hook.example", False, "pending"),
+    ],
+)
+def test_https_needs_a_trusted_certificate_for_the_urls_name(
+    anna, receiver, names, monkeypatch, name, trusted, status
+):
+    authority, serving = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert(name).configure_cert(serving)
+    receiver.socket = serving.wrap_socket(receiver.socket, server_side=True)
+    names["hook.example"] = ["127.0.0.1"]
+    monkeypatch.setattr(http_post, "_tls", http_post._tls.__wrapped__)
+    with (authority if trusted else trustme.CA()).cert_pem.tempfile() as path:
+        monkeypatch.setenv("SSL_CERT_FILE", path)
+        delivery = try_out(anna, hook(anna, f"https://hook.example:{receiver.server_port}"))
+    assert (delivery["status"], len(receiver.received)) == (status, status == "delivered")
+    assert ("certificate" in (delivery["reason"] or "")) == (status == "pending")
+
+
+def test_a_deleted_webhook_gets_nothing_more(anna, bram, receiver):
+    webhook = hook(anna, receiver.url)
+    game = start(anna, bram)
+    ok(anna.delete(f"/me/webhooks/{webhook['id']}"), 204)
+    ok(anna.post(at(game, "resign")))
+    deliver()
+    assert receiver.received == []
+
+
+def test_webhooks_have_a_quota(anna, settings):
+    settings.MAX_WEBHOOKS = 1
+    hook(anna, "https://x.example/")
+    refused(anna.post("/me/webhooks", url="https://x.example/"), 409, "quota_exceeded")
+
+
+def test_a_lane_with_any_delivery_on_its_way_starts_no_other(clock, anna, receiver):
+    webhook = hook(anna, receiver.url)
+    for _ in range(2):
+        clock.wait(1)
+        later = ok(anna.post(f"/me/webhooks/{webhook['id']}/test"), 202)
+    Delivery.objects.filter(pk=later["id"]).update(leased_until=clock.after(20))
+    assert (outbox.due_lanes(9, failing=False), outbox.attempt_next(webhook["id"])) == ([], False)
+    clock.wait(20)
+    deliver()
+    assert len(receiver.received) == 2

@@ -92,10 +92,10 @@ export function createGame(options) {
 }
 
 /**
- * Call `ring` whenever a stream has news, and when it connects. EventSource cannot send a token.
+ * Call `onNews` whenever a stream has news, and when it connects. EventSource cannot send a token.
  * A hidden tab lets go of its stream, as a browser has only six connections for all its tabs.
  */
-export async function listen(path, ring, signal) {
+export async function listen(path, onNews, signal) {
   while (!signal.aborted) {
     const hidden = new AbortController();
     document.addEventListener("visibilitychange", () => hidden.abort(), { signal: hidden.signal });
@@ -106,7 +106,7 @@ export async function listen(path, ring, signal) {
         });
         if (response.status === 204) return;
         const reader = response.ok && response.body.getReader();
-        while (reader && !(await reader.read()).done) ring();
+        while (reader && !(await reader.read()).done) onNews();
         if (!reader) await sleep(5000);
       }
     } catch {

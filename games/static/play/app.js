@@ -2,7 +2,7 @@
 
 import { session } from "./api.js";
 import { fill, h, toast } from "./dom.js";
-import { explain, language, t } from "./i18n.js";
+import { explain, language, t, updateCountdowns } from "./i18n.js";
 import gamePage from "./pages/game.js";
 import homePage from "./pages/home.js";
 import joinPage from "./pages/join.js";
@@ -95,3 +95,4 @@ addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
 });
 route();
+setInterval(updateCountdowns, 1000);

@@ -49,4 +49,4 @@ function tick(element) {
 export const countdown = (deadline) =>
   deadline && tick(h("time.countdown", { datetime: deadline, title: dateTime(deadline) }));
 
-setInterval(() => document.querySelectorAll(".countdown").forEach(tick), 1000);
+export const updateCountdowns = () => document.querySelectorAll(".countdown").forEach(tick);

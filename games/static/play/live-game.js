@@ -2,7 +2,7 @@
 
 import { all, call, get, listen, oneAtATime, session } from "./api.js";
 
-// Moves ring through the stream. This is for the rest: seats filling, a pause, a rematch.
+// Moves are announced by the stream. This is for the rest: seats filling, a pause, a rematch.
 const LOOK_AGAIN_MS = 3000;
 
 export class LiveGame {

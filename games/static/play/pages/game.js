@@ -3,11 +3,11 @@ import { fill, go, h } from "../dom.js";
 import { countdown, dateTime, t } from "../i18n.js";
 import { LiveGame } from "../live-game.js";
 import { button, panel } from "../parts/forms.js";
-import { standing, waitsForMe } from "../parts/game-list.js";
+import { statusInWords, waitsForMe } from "../parts/game-list.js";
 import { hand } from "../parts/hand.js";
 import { ordersEditor, ordersInWords } from "../parts/orders.js";
-import { sinceOwnMove, storyList, told } from "../parts/story.js";
-import { felt, gameTitle, hearts, positionOf, seatNames } from "../parts/table.js";
+import { moveInWords, sinceOwnMove, storyList } from "../parts/story.js";
+import { gameTable, gameTitle, hearts, positionOf, seatNames } from "../parts/table.js";
 import { optionsInWords, waitingRoom } from "../parts/waiting-room.js";
 
 const RECENT_FOR_SPECTATORS = 8;
@@ -44,7 +44,7 @@ export default async function gamePage({ root, signal, params: [id] }) {
     const banner = h(
       `p.banner.${waitsForMe(game) || game.winners?.includes(me?.seat) ? "bright" : ""}`,
       {},
-      h("strong", {}, live.sending ? t("sending") : standing(game)),
+      h("strong", {}, live.sending ? t("sending") : statusInWords(game)),
       countdown(game.turn?.deadline),
     );
     if (!game.turn) {
@@ -87,7 +87,7 @@ export default async function gamePage({ root, signal, params: [id] }) {
     const place = myPlace(game);
     const mySeat = game.turn && game.you?.seat;
     const surface = game.version
-      ? felt(positionOf(game), mySeat, place)
+      ? gameTable(positionOf(game), mySeat, place)
       : h("section.felt", {}, place);
     fill(table, [title, surface], ".hand button:not([aria-disabled])", ".hand button", ".primary");
     const news = game.you
@@ -117,8 +117,8 @@ export default async function gamePage({ root, signal, params: [id] }) {
     );
     if (announced < game.version) {
       announcer.textContent = [
-        ...moves.slice(announced).map((move) => told(move, names)),
-        standing(game),
+        ...moves.slice(announced).map((move) => moveInWords(move, names)),
+        statusInWords(game),
       ].join(" ");
     }
     announced = game.version;

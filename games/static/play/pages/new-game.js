@@ -5,7 +5,7 @@ import { rules } from "../parts/cards.js";
 import { field, form, input, select, submit } from "../parts/forms.js";
 
 const UNITS = { days: 86400, hours: 3600, minutes: 60, seconds: 1 };
-const SPANS = ["turn_seconds", "reserve_seconds", "refill_seconds"];
+const DURATIONS = ["turn_seconds", "reserve_seconds", "refill_seconds"];
 
 const between = ({ min, max }) =>
   Array.from({ length: max - min + 1 }, (_, n) => [min + n, min + n]);
@@ -13,7 +13,7 @@ const between = ({ min, max }) =>
 const number = (name, range, attributes) =>
   field(t(`option.${name}`), select({ name, ...attributes }, between(range), range.default));
 
-function word(name) {
+function choiceField(name) {
   const { values, default: chosen } = rules.options[name];
   return field(
     t(`option.${name}`),
@@ -25,7 +25,7 @@ function word(name) {
   );
 }
 
-function span(name) {
+function durationField(name) {
   const label = t(`option.${name}`);
   const units = Object.entries(UNITS).map(([unit, size]) => [size, t(unit)]);
   const amount = { name, type: "number", min: 0, step: "any", required: true, "aria-label": label };
@@ -42,7 +42,7 @@ function span(name) {
   );
 }
 
-function chair(seat) {
+function seatField(seat) {
   const bots = rules.bots.map((level) => [
     level,
     t("botName", { level: t(`bot.${level}`) || level }),
@@ -65,7 +65,7 @@ function chair(seat) {
 async function create(fields) {
   const seats = Array.from({ length: fields.players - 1 }, (_, n) => n + 1);
   const clock = Object.fromEntries(
-    SPANS.map((name) => [name, Math.round(fields[name] * fields[`${name}_unit`])]),
+    DURATIONS.map((name) => [name, Math.round(fields[name] * fields[`${name}_unit`])]),
   );
   const game = await createGame({
     name: fields.name,
@@ -89,7 +89,7 @@ async function create(fields) {
 
 export default async function newGamePage({ root }) {
   const { players, lives, hand_size } = rules.options;
-  const every = Array.from({ length: players.max - 1 }, (_, n) => chair(n + 1));
+  const every = Array.from({ length: players.max - 1 }, (_, n) => seatField(n + 1));
   const chairs = h("div.fields", {}, every.slice(0, players.min - 1));
   const onchange = ({ target }) => chairs.replaceChildren(...every.slice(0, target.value - 1));
   const breaks = [
@@ -100,9 +100,9 @@ export default async function newGamePage({ root }) {
   const options = form(
     create,
     input(t("option.name"), { name: "name", maxlength: 100 }),
-    h("div.fields", {}, number("players", players, { onchange }), word("visibility")),
+    h("div.fields", {}, number("players", players, { onchange }), choiceField("visibility")),
     chairs,
-    h("div.fields", {}, word("mode"), span("turn_seconds")),
+    h("div.fields", {}, choiceField("mode"), durationField("turn_seconds")),
     h(
       "details",
       {},
@@ -112,8 +112,8 @@ export default async function newGamePage({ root }) {
         {},
         number("lives", lives),
         number("hand_size", hand_size),
-        span("reserve_seconds"),
-        span("refill_seconds"),
+        durationField("reserve_seconds"),
+        durationField("refill_seconds"),
         number("max_misses", rules.clock.max_misses),
         field(t("option.breaks"), select({ name: "breaks" }, breaks)),
       ),

@@ -5,8 +5,8 @@ import { fill, go, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { inDeckOrder, rules } from "../parts/cards.js";
 import { button } from "../parts/forms.js";
-import { told } from "../parts/story.js";
-import { felt, gameTitle, seatNames } from "../parts/table.js";
+import { moveInWords } from "../parts/story.js";
+import { gameTable, gameTitle, seatNames } from "../parts/table.js";
 
 function apply(position, event) {
   const seat = position.seats[event.seat];
@@ -97,8 +97,8 @@ export default async function replayPage({ root, signal, params: [id] }) {
   function draw() {
     const number = slider.valueAsNumber;
     const counter = h("strong", {}, t("moveOf", { number, count: steps.length }));
-    fill(caption, [counter, " ", told(record.moves[number - 1], seatNames(game.seats))]);
-    fill(table, felt(steps[number - 1]));
+    fill(caption, [counter, " ", moveInWords(record.moves[number - 1], seatNames(game.seats))]);
+    fill(table, gameTable(steps[number - 1]));
   }
 
   const step = (by) => () => {

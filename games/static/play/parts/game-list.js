@@ -8,7 +8,7 @@ import { gameTitle, seatNames } from "./table.js";
 export const waitsForMe = (game) =>
   Boolean(game.turn?.deadline) && game.turn.seat === game.you?.seat;
 
-export function standing(game) {
+export function statusInWords(game) {
   const names = seatNames(game.seats);
   if (game.status === "open")
     return t("seatsTaken", { taken: game.seats.length, seats: game.rules.players });
@@ -30,7 +30,7 @@ const row = (game) =>
         h("strong", {}, gameTitle(game)),
         game.name && h("small", {}, listed(seatNames(game.seats))),
       ),
-      h("span.standing", {}, standing(game), h("small", {}, countdown(game.turn?.deadline))),
+      h("span.standing", {}, statusInWords(game), h("small", {}, countdown(game.turn?.deadline))),
     ),
   );
 

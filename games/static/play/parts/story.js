@@ -19,7 +19,7 @@ function sentence(event, move, names) {
   return event.cards?.length ? `${text} (${event.cards.map(cardName).join(", ")})` : text;
 }
 
-export function told(move, names) {
+export function moveInWords(move, names) {
   if (move.kind === "abort") return t("event.abort");
   return move.events
     .map((event) => sentence(event, move, names))
@@ -33,7 +33,7 @@ export function storyList(moves, names) {
   return h(
     "ol.story",
     { tabindex: 0, "data-key": "story" },
-    moves.map((move) => h(weighty(move) ? "li.weighty" : "li", {}, told(move, names))),
+    moves.map((move) => h(weighty(move) ? "li.weighty" : "li", {}, moveInWords(move, names))),
   );
 }
 

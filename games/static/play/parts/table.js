@@ -1,4 +1,4 @@
-// The felt. It draws a `position`, which a live view and a replay both provide.
+// The card table. It draws a `position`, which a live view and a replay both provide.
 
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
@@ -71,7 +71,7 @@ function total(value) {
 }
 
 /** The other seats run clockwise from the left of `mySeat`, whose own place is `below`. */
-export function felt(position, mySeat, below) {
+export function gameTable(position, mySeat, below) {
   const names = seatNames(position.seats);
   const others =
     mySeat == null

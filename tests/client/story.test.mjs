@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { moveInWords, outcome, sinceOwnMove } from "../../games/static/play/parts/story.js";
+import { seatNames } from "../../games/static/play/parts/table.js";
+import { loadDeck, readRecords, setLanguage } from "./support.mjs";
+
+await loadDeck();
+
+const NAMES = ["anna", "bram", "cleo"];
+const say = (event, by = "player") => moveInWords({ kind: "play", by, events: [event] }, NAMES);
+
+test("a played card says who or what chose it", () => {
+  const event = { type: "card_played", seat: 1, card: "skip", total: 7 };
+  assert.equal(say(event), "bram played SKIP. Total: 7.");
+  assert.equal(say(event, "orders"), "bram played SKIP by orders. Total: 7.");
+  assert.equal(say(event, "timeout"), "bram ran out of time, so SKIP was played. Total: 7.");
+});
+
+test("drawn cards are named only when the reader may see them", () => {
+  const event = { type: "cards_drawn", seat: 0, count: 2 };
+  assert.equal(say({ ...event, cards: null }), "anna drew 2 cards.");
+  assert.equal(say({ ...event, cards: ["1", "pass"] }), "anna drew 2 cards. (1, PASS)");
+});
+
+test("an event or a reason that is newer than the client does no harm", () => {
+  assert.equal(say({ type: "cheered", seat: 0 }), "");
+  assert.equal(say({ type: "life_lost", seat: 0, reason: "new" }), "anna lost a life.");
+});
+
+for (const language of ["en", "nl"]) {
+  test(`every recorded event has a whole sentence in ${language}`, () => {
+    setLanguage(language);
+    let sentences = 0;
+    for (const { moves, players } of readRecords()) {
+      for (const move of moves) {
+        // The table shows whose turn it is, so the story leaves that out.
+        for (const event of move.events.filter(({ type }) => type !== "turn_started")) {
+          const text = moveInWords({ ...move, events: [event] }, players);
+          assert.notEqual(text, "", event.type);
+          assert.doesNotMatch(text, /undefined|null|[{}]/);
+          sentences++;
+        }
+      }
+    }
+    assert.ok(sentences > 100);
+  });
+}
+
+test("catching up starts at the last move that the player made by hand", () => {
+  const moves = [
+    { seat: null, by: "system" },
+    { seat: 0, by: "player" },
+    { seat: 1, by: "player" },
+    { seat: 0, by: "orders" },
+  ];
+  assert.deepEqual(sinceOwnMove(moves, 0), moves.slice(1));
+  assert.deepEqual(sinceOwnMove(moves, 2), moves);
+});
+
+test("the outcome is worded for its reader", () => {
+  assert.equal(outcome({ winners: [0], you: { seat: 0 } }, NAMES), "You won!");
+  assert.equal(outcome({ winners: [0], you: { seat: 1 } }, NAMES), "anna won the game.");
+  assert.equal(outcome({ winners: [0, 2], you: null }, NAMES), "anna and cleo share the win.");
+  assert.equal(outcome({ winners: null, end_reason: "admin" }, NAMES), "Stopped by an admin.");
+});
+
+test("two bots of one level get different names", () => {
+  const seats = [{ player: "anna" }, { bot: "steady" }, { bot: "steady" }, {}];
+  assert.deepEqual(seatNames(seats), ["anna", "Steady bot 1", "Steady bot 2", "Former player"]);
+});

@@ -14,6 +14,7 @@ from django.db import connection
 from django.test import Client
 from django.utils import timezone
 
+from core.logs import JsonFormatter
 from games.engine.cards import in_deck_order
 from games.engine.shuffle import first_dealer
 from games.models import Game, Hand, Heartbeat
@@ -125,6 +126,12 @@ def refused(response, status, code):
 
 def bad_field(response):
     return refused(response, 400, "invalid")["errors"][0]["field"]
+
+
+def log_text(caplog):
+    """The log as production writes it. `caplog.text` lacks the structured fields."""
+    assert caplog.records, "Nothing was logged."
+    return "\n".join(map(JsonFormatter().format, caplog.records))
 
 
 def start(*users, hands=None, total=0, **options):

@@ -137,6 +137,7 @@ def test_each_page_makes_a_fixed_number_of_queries(anna, bram, cleo, monkeypatch
         return counts
 
     few = queries(start(anna, bram))
+    assert min(few) > 0
     ok(anna.post("/me/webhooks", url="https://x.example/"), 201)
     long, *_ = (play_out(start(anna, bram, cleo, lives=1), anna, bram, cleo) for _ in range(3))
     outbox.create_pending_deliveries()
@@ -209,6 +210,8 @@ def test_the_demo_has_games_in_every_state_and_each_page_draws(support):
     call_command("demo")
     assert set(Game.objects.values_list("end_reason", flat=True)) == {"", *END_REASONS}
     assert all(listed(support, f"trouble={trouble}") for trouble in ("paused", "failing"))
-    for table in store.read_many(list(Game.objects.values_list("id", flat=True))):
+    tables = list(store.read_many(list(Game.objects.values_list("id", flat=True))))
+    assert len(tables) == Game.objects.count()
+    for table in tables:
         assert replay.discrepancy(table, selectors.moves(table.game)) is None
         assert "Timeline" in support.page(game_url({"id": table.game.id}))

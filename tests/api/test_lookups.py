@@ -9,6 +9,7 @@ def test_the_rules_give_the_deck_and_the_ranges_that_are_enforced(anna, nobody):
     assert sum(card["count"] for card in rules["cards"]) == 77
     assert rules["cards"][-1]["name"] == {"en": "Killer", "nl": "Moordenaar"}
     plain = anna.create(players=2)
+    assert {"turn_seconds", "reserve_seconds", "max_misses"} <= rules["clock"].keys()
     for name, allowed in rules["clock"].items():
         assert plain["clock"][name] == allowed["default"]
         anna.create(players=2, clock={name: allowed["max"]})

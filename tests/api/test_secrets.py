@@ -6,10 +6,9 @@ from unittest import mock
 
 import pytest
 
-from core.logs import JsonFormatter
 from games.api.urls import urlpatterns
 from games.models import Game, Hand, Move
-from tests.support import at, ok, play_out, refused, start
+from tests.support import at, log_text, ok, play_out, refused, start
 
 
 def swap_hidden_cards(game, keep_seat):
@@ -76,22 +75,28 @@ def test_as_spectator_gives_a_player_what_a_stranger_gets(anna, bram, nobody, ro
 
 def test_the_seed_is_from_the_system_and_shows_only_at_the_end(anna, bram, caplog):
     caplog.set_level(logging.DEBUG)
+    caplog.set_level(logging.DEBUG, "super5")
     seed = bytes(range(100, 132))
     with mock.patch("secrets.token_bytes", lambda size: seed[:size]):
         game = anna.create(players=2, lives=1, invite=["bram"])
     assert game["commitment"] == hashlib.sha256(seed).hexdigest()
     ok(bram.post(at(game, "join")))
-    assert seed.hex().encode() not in b"".join(everything_read_by(anna, game))
+    read = b"".join(everything_read_by(anna, game))
+    assert game["commitment"].encode() in read
+    assert seed.hex().encode() not in read
     play_out(game, anna, bram)
     assert ok(anna.get(at(game, "record")))["seed"] == seed.hex()
-    assert seed.hex() not in caplog.text
+    logged = log_text(caplog)
+    assert game["id"] in logged
+    assert seed.hex() not in logged
+    assert seed[:16].decode() not in logged  # Logged as bytes, this seed would show as letters.
 
 
 def test_a_failing_row_is_not_logged(anna, bram, caplog):
     game = start(anna, bram)
     with mock.patch("games.services.clocks.start_or_stop"):
         refused(anna.play(game), 500, "internal_error")
-    logged = "".join(map(JsonFormatter().format, caplog.records))
+    logged = log_text(caplog)
     assert "game_has_deadline_while_waiting" in logged
     assert bytes(Game.objects.get().seed).hex()[:16] not in logged
 
@@ -103,6 +108,7 @@ GAME_ROUTES = [
     for method in ("get", "post", "put", "delete")
     if hasattr(url.callback.view_class, method)
 ]
+assert ("post", "games/<id:id>/moves") in GAME_ROUTES
 
 
 @pytest.mark.parametrize(("method", "route"), GAME_ROUTES)

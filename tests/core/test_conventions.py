@@ -1,10 +1,14 @@
 import json
+import uuid
 from unittest import mock
 
 import pytest
 from django.db import OperationalError
+from jsonschema_rs import ValidationError
 
 from core.database_status import GIVEN_UP
+from games.models import Game, Hand
+from tests.contract import check_answer
 from tests.support import User, at, bad_field, ok, refused, start
 
 
@@ -119,9 +123,30 @@ def test_any_origin_may_call_the_api(nobody):
     assert "Date, ETag, Retry-After" in answer["Access-Control-Expose-Headers"]
 
 
+def test_the_tests_hold_an_answer_to_the_schema(anna):
+    """`check_answer` passes over routes that it cannot find, so it could be checking none."""
+    answer = anna.get(at(anna.create(players=2)))
+    answer.json()["not_in_the_schema"] = True
+    with pytest.raises(ValidationError):
+        check_answer(answer)
+
+
+def copies_of(game, count):
+    """The ids of new games that are just like this one. Copying is far quicker than dealing."""
+    row = Game.objects.values().get(pk=game["id"])
+    hands = list(Hand.objects.filter(game=game["id"]).values())
+    ids = [str(uuid.uuid4()) for _ in range(count)]
+    Game.objects.bulk_create(Game(**row | {"id": new}) for new in ids)
+    Hand.objects.bulk_create(
+        Hand(**hand | {"id": None, "game_id": new}) for new in ids for hand in hands
+    )
+    return ids
+
+
 def test_a_player_with_500_games_can_page_through_them_all(anna, clock):
     # The clock stands still, so that most of these tie on both sort keys.
-    slow = [start(anna, bots=["steady"])["id"] for _ in range(499)]
+    first = start(anna, bots=["steady"])
+    slow = [first["id"], *copies_of(first, 498)]
     urgent = start(anna, bots=["steady"], clock={"turn_seconds": 60})["id"]
     assert sorted(game["id"] for game in anna.all("/me/games")) == sorted([*slow, urgent])
     waiting = [game["id"] for game in anna.all("/me/games?my_turn=true&status=&limit=200")]

@@ -33,4 +33,5 @@ def test_random_games_keep_the_invariants_and_end(players, mode):
                 card = rng.choice(legal_cards(state.hands[state.turn], state.total))
                 state, events = play(state, state.turn, card)
         assert events[-1]["type"] == "game_finished"
+        assert events[-1]["winners"]
         assert all(state.lives[seat] for seat in events[-1]["winners"])

@@ -6,9 +6,11 @@ import pytest
 from games.engine.record import BadRecord, verify
 
 RECORDS = Path(__file__).parents[1] / "records"
+RECORD_FILES = sorted(RECORDS.glob("*.json"))
+assert RECORD_FILES
 
 
-@pytest.mark.parametrize("path", sorted(RECORDS.glob("*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", RECORD_FILES, ids=lambda path: path.stem)
 def test_every_event_of_a_recorded_game_is_reproduced(path):
     assert verify(json.loads(path.read_text())).over
 

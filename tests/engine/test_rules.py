@@ -98,4 +98,5 @@ def test_an_event_shows_only_listed_fields_and_the_readers_own_cards():
 
 def test_a_printed_state_holds_no_secret():
     printed = repr(position(hands=["killer", "redeal"], pile="total21"))
+    assert "total=" in printed
     assert not any(secret in printed for secret in ("killer", "redeal", "total21", "seed"))

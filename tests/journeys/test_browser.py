@@ -185,6 +185,7 @@ def test_a_stranger_watches_live_and_steps_through_the_record(served, visit):
     page.get_by_role("link", name=game["name"]).click()
     views = [play_on(players, game, moves=1)]
     expect(page.locator(".total b")).to_have_text(str(views[0]["total"]))
+    expect(page.locator(".seat .card.back").first).to_be_attached()
     expect(page.locator(".seat .card:not(.back), .hand")).to_have_count(0)
     while views[-1]["turn"]:
         views.append(play_on(players, game, moves=1))
@@ -239,6 +240,7 @@ def test_both_languages_have_every_phrase_and_the_page_allows_only_its_own_scrip
         page.evaluate(f"import('/static/play/words/{code}.js').then((m) => Object.keys(m.default))")
         for code in ("en", "nl")
     )
+    assert "signIn" in en
     assert en == nl
     policy = page.request.get("/").headers["content-security-policy"]
     assert policy.startswith("default-src 'none'; script-src 'self';")

@@ -89,4 +89,5 @@ def test_schemathesis_finds_no_failure_and_no_mismatch(stack, run, tmp_path, ids
         *(["--include-path-regex=games/.id"] if ids == "real" else ["--exclude-path-regex=stream"]),
     )
     assert " passed" in printed
+    assert '"level":"info"' in stack.logs()
     assert '"level":"error"' not in stack.logs()

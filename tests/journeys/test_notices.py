@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -44,13 +43,20 @@ def invite(host, guest):
     return host.post("/games", players=2, invite=[guest.name])
 
 
-def test_a_long_poll_is_answered_when_another_server_takes_a_write(pair):
+def test_a_long_poll_is_answered_when_another_server_takes_a_write(stack, pair):
     anna, bram = pair
+    player = bram.get("/me")["id"]
+
+    def open_polls():
+        """A poll takes a lease in Redis once it has found the feed empty."""
+        return stack.redis().zcard(f"super5:streams:{player}")
+
     cursor = bram.get("/me/feed?after=now")["cursor"]
     assert bram.get(f"/me/feed?after={cursor}&wait=1") == {"results": [], "cursor": cursor}
+    eventually(lambda: open_polls() == 0)
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(bram.get, f"/me/feed?after={cursor}&wait=60")
-        time.sleep(0.5)
+        eventually(lambda: open_polls() == 1)
         assert not waiting.done()
         invite(anna, bram)
         assert waiting.result(20) == bram.get("/me/feed")
@@ -64,6 +70,7 @@ def test_a_stream_resumes_after_a_restart_and_does_not_hold_one_up(stack, pair):
         stack.running["web2"].terminate()
         assert list(events) == []
     assert stack.running.pop("web2").wait(20) == 0
+    assert (stack.folder / "web2.log").read_text()
     assert "refused to gracefully stop" not in stack.logs()
     invite(anna, bram)
     stack.start("web2")

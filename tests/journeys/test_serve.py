@@ -34,6 +34,7 @@ def test_games_of_every_size_outlive_a_restart_and_a_crash(tmp_path):
         play_on(clients, idle)
 
         started = service.processes()
+        assert any(map(running, started))
         assert service.stop() == 0
         assert not any(map(running, started))
         service.start()
@@ -79,6 +80,7 @@ def test_with_no_redis_timeouts_and_bots_still_run_and_dead_children_come_back(t
         assert verified(service, anna, game)
 
         orphans = service.processes()
+        assert len(orphans) > 1
         service.process.kill()
         eventually(lambda: not any(map(running, orphans)))
 
@@ -120,7 +122,9 @@ def test_a_bad_database_url_is_explained_without_its_password(tmp_path, url, say
 @pytest.mark.xdist_group("served")
 def test_an_oversized_body_is_refused_and_debug_is_off(served):
     assert http.post(f"{served.url}/api/v1/players", content=b" " * 3_000_000).status_code == 413
-    assert "URLconf" not in http.get(f"{served.url}/nothing").text
+    missing = http.get(f"{served.url}/nothing")
+    assert missing.status_code == 404
+    assert "URLconf" not in missing.text
 
 
 def test_verify_names_what_is_wrong_without_loading_django(tmp_path):

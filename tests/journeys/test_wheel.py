@@ -20,9 +20,13 @@ def test_the_built_wheel_serves_its_pages_away_from_the_checkout(tmp_path):
     with Served(tmp_path, "--workers", "1", program=program, PYTHONPATH=str(target)) as service:
         where = service.run("manage", "shell", "-c", "import games; print(games.__file__)")
         assert str(target) in where.stdout
-        for page in ("/", "/docs", "/docs/errors", "/admin/login/"):
+        for page in ("/", "/docs", "/admin/login/"):
             html = http.get(service.url + page).raise_for_status().text
-            for asset in re.findall(r'(?:src|href)="([^"#]+\.(?:js|css|png|svg))"', html):
+            assets = re.findall(r'(?:src|href)="([^"#]+\.(?:js|css|png|svg))"', html)
+            assert assets, page
+            for asset in assets:
                 assert asset.startswith("/static/")
                 assert http.get(service.url + asset).status_code == 200
+        # This page has no assets: its styles are inline.
+        assert 'id="not_found"' in http.get(f"{service.url}/docs/errors").raise_for_status().text
         assert "/api/v1/games" in http.get(f"{service.url}/api/v1/openapi.json").json()["paths"]

@@ -1,9 +1,10 @@
 import threading
 from functools import partial
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from games.services.cleanup import clean_up
+from harness.processes import eventually
 from notifications.models import Notice
 from tests.support import User, at, bad_field, deadline, ok, play_out, refused, start, together
 
@@ -125,11 +126,19 @@ def test_an_item_that_began_first_and_commits_last_is_not_passed_over(transactio
     slow, quick = (start(anna, bram, hands=[ONES, ONES]) for _ in range(2))
     cursor, written, read = feed(bram)["cursor"], threading.Event(), []
 
+    def another_waits_for_my_lock():
+        with connection.cursor() as locks:
+            locks.execute(
+                "SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+            )
+            return locks.fetchone()
+
     def commit_late():
         with transaction.atomic():
             ok(anna.play(slow), 201)
             written.set()
-            threading.Event().wait(0.5)
+            # The other move either waits for this one, or overtakes it and is read first.
+            eventually(lambda: read or another_waits_for_my_lock(), every=0.01)
 
     def commit_at_once_and_read():
         assert written.wait(10)

@@ -15,12 +15,12 @@ from standardwebhooks import Webhook as Verifier
 
 from harness.processes import eventually
 from harness.receiver import Receiver
-from notifications import address_guard, outbox, senders
+from notifications import address_guard, connection_slots, outbox, senders
 from notifications.channels import http_post
 from notifications.channels import webhook as webhook_channel
 from notifications.models import Delivery
 from tests.contract import check_shape
-from tests.support import at, bad_field, deliver, ok, refused, start, together
+from tests.support import at, bad_field, deliver, log_text, ok, refused, start, together
 
 # `send` gives its connection back, which a test inside a transaction could not survive.
 pytestmark = pytest.mark.usefixtures("transactional_db")
@@ -86,6 +86,7 @@ def test_several_senders_post_a_backlog_once_and_in_order(anna, bram, receiver):
             senders.drain(webhook["id"])
 
     together(send, send, send)
+    assert len(receiver.received) == 30
     assert [got.json for got in receiver.received] == ok(anna.get("/me/feed"))["results"]
 
 
@@ -95,18 +96,28 @@ def test_many_senders_wait_together_and_leave_the_pool_room(anna, bram, receiver
             ok(user.post(f"/me/webhooks/{hook(user, receiver.url)['id']}/test"), 202)
     all_ten, payload, in_use = threading.Barrier(10), webhook_channel._payload, []
 
+    arrived = set()  # The senders that hold a connection or are queueing for one.
+
+    class WatchedSlots(threading.BoundedSemaphore):
+        def __enter__(self):
+            if not self.acquire(blocking=False):
+                arrived.add(threading.current_thread())
+                self.acquire()
+
     def answer_once_all_wait(request):
         all_ten.wait(8)
         return 204
 
-    def slow_payload(*args):
-        time.sleep(0.1)
+    def payload_once_all_have_arrived(*args):
+        arrived.add(threading.current_thread())
+        eventually(lambda: len(arrived) >= 10, every=0.01)
         stats = connection.pool.get_stats()
         in_use.append(stats["pool_size"] - stats["pool_available"])
         return payload(*args)
 
     receiver.answer = answer_once_all_wait
-    monkeypatch.setattr(webhook_channel, "_payload", slow_payload)
+    monkeypatch.setattr(webhook_channel, "_payload", payload_once_all_have_arrived)
+    monkeypatch.setattr(connection_slots, "_slots", WatchedSlots(connection_slots.SLOTS))
     senders.deliver()
     eventually(lambda: not senders._busy)
     assert Delivery.objects.filter(status="delivered").count() == 10
@@ -167,6 +178,11 @@ def test_a_lost_database_is_not_held_against_the_receiver(clock, anna, receiver,
     clock.wait(outbox.LEASE.total_seconds())
     deliver()
     assert [tried["status_code"] for tried in deliveries(anna, webhook)[0]["attempts"]] == [204]
+
+    # Any other error is logged in those words, so their absence above means something.
+    with mock.patch.object(webhook_channel.WebhookChannel, "send", side_effect=KeyError):
+        try_out(anna, webhook)
+    assert "A delivery failed" in log_text(caplog)
 
 
 def test_gone_switches_a_webhook_off_at_once(anna, receiver):

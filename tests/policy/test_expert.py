@@ -81,11 +81,14 @@ def test_plays_on_after_the_pile_is_reshuffled():
 
 def test_the_same_seed_gives_the_same_game():
     first, second = (list(turns(engine.Rules(3, lives=2), 1, as_expert)) for _ in range(2))
+    assert first
     assert first == second
 
 
 def test_plays_like_steady_when_out_of_time_from_the_start():
-    for _, view, history, card in turns(engine.Rules(2), 1, as_steady):
+    played = list(turns(engine.Rules(2), 1, as_steady))
+    assert played
+    for _, view, history, card in played:
         assert choose(view, history, Random(0), lambda: True) == card
 
 
@@ -129,6 +132,7 @@ def test_clues_are_true_of_the_real_hands(pick, limits):
 @pytest.mark.parametrize(("pick", "surprising"), [(at_random, True), (as_steady, False)])
 def test_notices_a_player_who_is_not_steady(pick, surprising):
     memories = [recall(view, history) for _, view, history, _ in turns(engine.Rules(2), 1, pick)]
+    assert memories
     assert any(memory.clues[1].surprises for memory in memories) == surprising
 
 

@@ -3,10 +3,16 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 PRETTIER := tests/node_modules/.bin/prettier --print-width 100
 
-.PHONY: run test lint schema drill install
+.PHONY: run quick test lint schema drill install
 
 run: .venv/ready
 	$(BIN)/super5 serve $(ARGS)
+
+# All but the journeys, which start the service's own processes. Three Pythons start here, so
+# they keep their bytecode and leave out Schemathesis's plugin, which is slow to load and unused.
+quick: install
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -p no:schemathesis --numprocesses 2 --dist worksteal \
+		--ignore tests/journeys $(ARGS)
 
 test: install
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
@@ -16,7 +22,7 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(if $(shell command -v npm),$(PRETTIER) --check games/static)
+	$(if $(shell command -v npm),$(PRETTIER) --check games/static tests/client)
 
 drill: install
 	$(BIN)/python -m benchmarks.drill $(ARGS)

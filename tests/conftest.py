@@ -1,3 +1,4 @@
+import gc
 from collections import defaultdict
 from datetime import UTC, datetime
 
@@ -12,6 +13,11 @@ from super5_service.local.datadir import DataDir
 from super5_service.local.postgres import Cluster
 from super5_service.local.supervisor import Supervisor
 from tests.support import Clock, User, need
+
+
+def pytest_collection_finish():
+    """What is imported by now stays for good, so the garbage collector need not keep walking it."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -18,7 +18,7 @@ RELEASED_FINGERPRINT = "3f24b4074ec967cfa39f94cbcafe1929ea9e70e56e9813952c07ad23
 SURFACES = sorted((Path(__file__).parents[1] / "upgrades").glob("*-python.json"))
 
 
-@pytest.mark.parametrize("path", SURFACES or [None], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", SURFACES, ids=lambda path: path.stem)
 def test_every_released_name_is_there_and_takes_the_same_arguments(path):
     released = json.loads(path.read_text())
     assert released["games.services.lobby:join"] == ["game_id", "player_id", "code="]

@@ -13,7 +13,7 @@ from harness.compatibility import COMMITTED, breaks
 from notifications.feed_types import FEED_TYPES
 from super5_service.openapi.document import openapi_document
 from tests.contract import check_shape
-from tests.engine.test_records import RECORDS
+from tests.engine.test_records import RECORD_FILES
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_each_event_and_feed_item_has_its_own_type(current):
     for union, names in (("Event", PUBLIC_FIELDS), ("FeedItem", FEED_TYPES)):
         members = [m["$ref"].rpartition("/")[2] for m in shape(current, union)["anyOf"][:-1]]
         assert [field(current, member, "type")["const"] for member in members] == list(names)
-    for path in RECORDS.glob("*.json"):
+    for path in RECORD_FILES:
         for move in json.loads(path.read_text())["moves"]:
             check_shape("Move", {**move, "deadline": None})
     check_shape("Event", {"type": "cheered"})

@@ -1,6 +1,7 @@
 """The Celery app. A message only says "look now": every task finds its work in PostgreSQL."""
 
 import logging
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -8,6 +9,8 @@ from celery import Celery
 from django.conf import settings
 
 from core.sql import DATABASE_DOWN, drop_dead_connections
+
+Work = Callable[[], None]
 
 MAX_WAITING = 4  # messages in one queue
 
@@ -21,7 +24,7 @@ def _broker() -> tuple[str, dict[str, Any], dict[str, Any]]:
         sending = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25, "max_retries": 0}
         return url, {"socket_timeout": 5, "socket_connect_timeout": 2}, sending
     folder = str(settings.DATA_DIR / "broker")
-    options = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), folder)
+    options = dict.fromkeys(("data_folder_in", "data_folder_out"), folder)
     return "filesystem://", {**options, "polling_interval": 0.05}, options
 
 
@@ -30,6 +33,7 @@ _url, _receiving, _sending = _broker()
 app = Celery("super5")
 app.conf.update(
     broker_url=_url,
+    broker_transport=None if settings.REDIS_URL else "core.file_transport:Transport",
     broker_transport_options=_receiving,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
@@ -40,23 +44,37 @@ app.conf.update(
 )
 
 
-def task(name: str) -> Callable[[Callable[[], None]], Callable[[], None]]:
-    """Register a function as a task. Messages and other releases know it by `name`."""
+def task(name: str, *, one_at_a_time: bool = False) -> Callable[[Work], Work]:
+    """Register a function as a task. Messages and other releases know it by `name`.
 
-    def register(work: Callable[[], None]) -> Callable[[], None]:
+    A long task runs `one_at_a_time` in each worker, so that it leaves threads for the others.
+    """
+    running = threading.Lock()
+
+    def register(work: Work) -> Work:
         @app.task(name=name)
         def run() -> None:
-            try:
-                work()
-            except DATABASE_DOWN as error:
-                log.warning("%s: the database did not answer (%s).", name, type(error).__name__)
-                drop_dead_connections()
-            except Exception:  # Celery's own report would quote the message, which may hold a row
-                log.exception("%s failed.", name)
+            if not one_at_a_time:
+                _run_and_log(name, work)
+            elif running.acquire(timeout=0.1):  # long enough for the run that sent this to end
+                try:
+                    _run_and_log(name, work)
+                finally:
+                    running.release()
 
         return work
 
     return register
+
+
+def _run_and_log(name: str, work: Work) -> None:
+    try:
+        work()
+    except DATABASE_DOWN as error:
+        log.warning("%s: the database did not answer (%s).", name, type(error).__name__)
+        drop_dead_connections()
+    except Exception:  # Celery's own report would quote the message, which may hold a row
+        log.exception("%s failed.", name)
 
 
 class Sender:

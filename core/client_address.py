@@ -8,10 +8,14 @@ from django.http import HttpRequest
 
 
 def client_address(request: HttpRequest) -> str:
+    return address_in(request.META)
+
+
+def address_in(environ: dict[str, Any]) -> str:
     """The nearest hop that is not a trusted proxy. An IPv6 client counts as its whole /64."""
-    forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+    forwarded = environ.get("HTTP_X_FORWARDED_FOR", "").split(",")
     proxies: list[Any] = settings.TRUSTED_PROXIES
-    address = _parse(request.META.get("REMOTE_ADDR", ""))
+    address = _parse(environ.get("REMOTE_ADDR", ""))
     while address and forwarded and any(address in net for net in proxies):
         address = _parse(forwarded.pop()) or address
     if isinstance(address, IPv6Address):

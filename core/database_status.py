@@ -1,23 +1,51 @@
-"""Whether the database answers, as this web process's heartbeat last found.
+"""Whether the database answers, as a thread of this web process last found.
 
 While it does not, requests are refused at once, instead of each waiting its turn to time out.
 """
 
 import math
+import threading
 import time
 
+from django.db import Error, connection
+
+from core import sql
+
+CHECK_EVERY_SECONDS = 0.4
 SILENT_SECONDS = 5  # a server that is frozen or cut off gives no error
 
-# Marks a request whose first run may still finish. It is refused even if the database is back.
-GIVEN_UP = "super5.given_up"
-
-_up_until = math.inf  # in a process with no heartbeat, every request finds out for itself
+_up_until = math.inf  # in a process with no monitor, every request finds out for itself
 
 
-def report(*, up: bool) -> None:
+def _report(*, up: bool) -> None:
     global _up_until
     _up_until = time.monotonic() + SILENT_SECONDS if up else 0
 
 
 def database_is_down() -> bool:
     return time.monotonic() > _up_until
+
+
+class DatabaseMonitor(threading.Thread):
+    """It has its own thread and connection, so busy request threads do not look like an outage."""
+
+    def __init__(self) -> None:
+        super().__init__(name="database-monitor", daemon=True)
+        self._stopping = threading.Event()
+
+    def run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                sql.rows("SELECT true", [])
+            except Error:
+                _report(up=False)
+                sql.drop_dead_connections()
+                self._stopping.wait(0.05)
+            else:
+                _report(up=True)
+                self._stopping.wait(CHECK_EVERY_SECONDS)
+        connection.close()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self.join(timeout=1)

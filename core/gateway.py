@@ -1,35 +1,49 @@
 """ASGI in front of Django's synchronous side.
 
 Django's own ASGI handler costs a synchronous view a third of its throughput. Here a request makes
-one hop into a small thread pool, with its body already read. A stream goes on from there on the
+one hop into its workload's threads, with its body already read. A stream goes on from there on the
 event loop, with no thread.
 """
 
 import asyncio
-import io
-import sys
-from collections.abc import AsyncGenerator, Awaitable, Callable
+import hashlib
+import logging
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import aclosing
+from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
 
 from django.conf import settings
 from django.db import connection
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
-from core.database_status import GIVEN_UP, database_is_down
+from core.client_address import address_in
+from core.database_status import database_is_down
+from core.problems import Problem
+from core.workloads import WORKLOADS, Share, Workload, workload_of
+from core.wsgi_environ import Environ, environ_without_body, with_body
 
 T = TypeVar("T")
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
-Handler = Callable[[dict[str, Any]], HttpResponse]  # takes a WSGI environ
+Handler = Callable[[Environ], HttpResponseBase]
 
+# Keys of the environ. A refusal is made by the middleware, so that it has the usual headers.
+REFUSAL = "super5.refusal"  # the problem to answer with, instead of running the view
+GIVEN_UP = "super5.given_up"  # the request's first run is stuck, and may still finish
+ACCOUNT = "super5.account"  # set by the view: whose token the request carried
+
+BODY_SECONDS = 10
 # An oversized body is read this far and dropped, so that its sender can still read the refusal.
 DRAIN_BYTES = 16 * 1024 * 1024
+TOKENS_REMEMBERED = 10_000
 
-threads = ThreadPoolExecutor(settings.WEB_THREADS, thread_name_prefix="request")
-_spare_threads = ThreadPoolExecutor(2)  # the others may all be stuck on a frozen database
+log = logging.getLogger("super5.gateway")
+_spare_threads = ThreadPoolExecutor(2)  # for refusals, as all others may be stuck on the database
+_accounts: dict[bytes, object] = {}  # by the hash of the Authorization header, oldest first
+_current: ContextVar[tuple[Workload, object]] = ContextVar("workload and caller")
 
 
 class AsyncBody(NamedTuple):
@@ -51,58 +65,79 @@ class AsyncBodyResponse(HttpResponse):
 
 
 async def serve(handler: Handler, scope: Message, receive: Receive, send: Send) -> None:
-    body = await _read_body(receive)
-    if body is None:
-        return
-    start, content = await _answer(handler, scope, body)
+    environ, workload = environ_without_body(scope), workload_of(scope["method"], scope["path"])
+    header = environ.get("HTTP_AUTHORIZATION")
+    token = hashlib.sha256(header.encode()).digest() if header else None
+    # A token counts as a caller of its own until a view has told us its account.
+    caller = _accounts.get(token, token) if token else address_in(environ)
+    _current.set((workload, caller))
+    try:
+        with workload.share_of(caller) as share:
+            _check_room(share)
+            if (body := await _read_body(receive)) is None:
+                return
+            environ = with_body(environ, body)
+            start, content = await _answer(share, handler, environ, body)
+    except Problem as problem:
+        start, content = await _on_spare_thread(handler, environ | {REFUSAL: problem}, b"")
+        start["headers"].append((b"connection", b"close"))  # the rest of the body is not read
+    if token and ACCOUNT in environ:
+        _remember(token, environ[ACCOUNT])
     if isinstance(content, bytes):
         await send(start)
         await send({"type": "http.response.body", "body": content})
-        return
-    tasks = [
-        asyncio.create_task(_send_async_body(start, content, send)),
-        asyncio.create_task(_wait_for_disconnect(receive)),
-    ]
-    try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await in_thread(content.finish)
+    else:
+        await _send_until_disconnect(start, content, receive, send)
 
 
 async def in_thread(function: Callable[..., T], *arguments: Any) -> T:
-    """Run blocking code for the event loop, and give its database connection back."""
+    """Run blocking code for the event loop, within the share of the request that asks, if any."""
 
     def run() -> T:
         try:
             return function(*arguments)
         finally:
-            connection.close()
+            connection.close()  # gives it back to the pool
 
-    return await asyncio.get_running_loop().run_in_executor(threads, run)
+    workload, caller = _current.get((WORKLOADS["general"], None))
+    with workload.share_of(caller) as share:
+        return await share.run(run)
 
 
-async def _answer(handler: Handler, scope: Message, body: bytes) -> Answer:
+def _check_room(share: Share) -> None:
+    if settings.RATE_LIMITS_ON and share.requests > settings.REQUESTS_AT_ONCE:
+        detail = f"At most {settings.REQUESTS_AT_ONCE} such requests may be on their way at once."
+        raise Problem("rate_limited", detail, retry_after=1)
+
+
+def _remember(token: bytes, account: object) -> None:
+    _accounts[token] = account
+    if len(_accounts) > TOKENS_REMEMBERED:
+        del _accounts[next(iter(_accounts))]
+
+
+async def _answer(share: Share, handler: Handler, environ: Environ, body: bytes) -> Answer:
     """If the database freezes, the request's thread is stuck, so answer the client without it.
 
     The request is run again as one that finds the database down, since not every page needs it.
     """
-    pool = _spare_threads if database_is_down() else threads
-    work = pool.submit(_respond, handler, scope, body)
-    pending = asyncio.wrap_future(work)
-    while not pending.done():
-        await asyncio.wait([pending], timeout=1)
-        if pool is threads and not pending.done() and database_is_down():
-            pending.cancel()
-            work.add_done_callback(_discard)
-            again = _spare_threads.submit(_respond, _given_up(handler), scope, body)
-            return await asyncio.wrap_future(again)
-    return pending.result()
+    async with share.turns:
+        if database_is_down():
+            return await _on_spare_thread(handler, environ | {GIVEN_UP: True}, body)
+        work = share.threads.submit(_respond, handler, environ)
+        pending = asyncio.wrap_future(work)
+        while not pending.done():
+            await asyncio.wait([pending], timeout=1)
+            if not pending.done() and database_is_down():
+                pending.cancel()
+                work.add_done_callback(_discard)
+                return await _on_spare_thread(handler, environ | {GIVEN_UP: True}, body)
+        return pending.result()
 
 
-def _given_up(handler: Handler) -> Handler:
-    return lambda environ: handler(environ | {GIVEN_UP: True})
+async def _on_spare_thread(handler: Handler, environ: Environ, body: bytes) -> Answer:
+    work = _spare_threads.submit(_respond, handler, with_body(environ, body))
+    return await asyncio.wrap_future(work)
 
 
 def _discard(work: "Future[Answer]") -> None:
@@ -110,9 +145,44 @@ def _discard(work: "Future[Answer]") -> None:
         content.finish()
 
 
-async def _send_async_body(start: Message, async_body: AsyncBody, send: Send) -> None:
+def _respond(handler: Handler, environ: Environ) -> Answer:
+    response = handler(environ)
+    cookies = (("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values())
+    headers = [
+        (name.encode(), text.encode("latin-1")) for name, text in (*response.items(), *cookies)
+    ]
+    start = {"type": "http.response.start", "status": response.status_code, "headers": headers}
+    if isinstance(response, StreamingHttpResponse):
+        return start, AsyncBody(_chunk_by_chunk(iter(response)), finish=lambda: None)
+    if isinstance(response, AsyncBodyResponse):
+        return start, response.async_body
+    return start, response.getvalue()
+
+
+async def _chunk_by_chunk(chunks: Iterator[bytes]) -> AsyncGenerator[bytes]:
+    """Each chunk waits its turn for a thread, so a long download holds none in between."""
+    while (chunk := await in_thread(next, chunks, None)) is not None:
+        yield chunk
+
+
+async def _send_until_disconnect(
+    start: Message, body: AsyncBody, receive: Receive, send: Send
+) -> None:
+    sending = asyncio.create_task(_send_async_body(start, body, send))
+    tasks = [sending, asyncio.create_task(_wait_for_disconnect(receive))]
+    try:
+        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        if sending.done() and not sending.cancelled() and (error := sending.exception()):
+            log.warning("An answer was cut short.", exc_info=error)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await in_thread(body.finish)
+
+
+async def _send_async_body(start: Message, body: AsyncBody, send: Send) -> None:
     """The status and headers go out with the first chunk, so a long poll sends nothing early."""
-    async with aclosing(async_body.chunks) as chunks:
+    async with aclosing(body.chunks) as chunks:
         first = await anext(chunks)
         await send(start)
         await send({"type": "http.response.body", "body": first, "more_body": True})
@@ -128,50 +198,19 @@ async def _wait_for_disconnect(receive: Receive) -> None:
 
 async def _read_body(receive: Receive) -> bytes | None:
     """The body, cut one byte past the limit, or None if the client went away."""
-    kept, size = b"", 0
-    while size < DRAIN_BYTES:
-        message = await receive()
-        if message["type"] == "http.disconnect":
-            return None
-        chunk = message.get("body", b"")
-        size += len(chunk)
-        kept += chunk[: settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1 - len(kept)]
-        if not message.get("more_body"):
-            break
-    return kept
-
-
-def _respond(handler: Handler, scope: Message, body: bytes) -> Answer:
-    response = handler(_environ(scope, body))
-    cookies = (("Set-Cookie", cookie.OutputString()) for cookie in response.cookies.values())
-    headers = [
-        (name.encode(), text.encode("latin-1")) for name, text in (*response.items(), *cookies)
-    ]
-    start = {"type": "http.response.start", "status": response.status_code, "headers": headers}
-    return start, response.async_body if isinstance(
-        response, AsyncBodyResponse
-    ) else response.content
-
-
-def _environ(scope: Message, body: bytes) -> dict[str, Any]:
-    environ: dict[str, Any] = {}
-    for raw_name, raw_value in scope["headers"]:
-        if b"_" in raw_name:  # WSGI would confuse it with the same name with a hyphen
-            continue
-        name = "HTTP_" + raw_name.decode("latin-1").upper().replace("-", "_")
-        value = raw_value.decode("latin-1")
-        separator = "; " if name == "HTTP_COOKIE" else ","
-        environ[name] = environ[name] + separator + value if name in environ else value
-    return environ | {
-        "REQUEST_METHOD": scope["method"],
-        "PATH_INFO": scope["path"].encode().decode("latin-1"),
-        "QUERY_STRING": scope["query_string"].decode("latin-1"),
-        "CONTENT_TYPE": environ.get("HTTP_CONTENT_TYPE", ""),
-        "CONTENT_LENGTH": str(len(body)),
-        "REMOTE_ADDR": scope["client"][0],
-        "SERVER_NAME": scope["server"][0],
-        "SERVER_PORT": str(scope["server"][1]),
-        "wsgi.url_scheme": scope["scheme"],
-        "wsgi.input": io.BytesIO(body),
-        "wsgi.errors": sys.stderr,
-    }
+    kept, size = bytearray(), 0
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            while size < DRAIN_BYTES:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    return None
+                chunk = message.get("body", b"")
+                size += len(chunk)
+                kept += chunk[: settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1 - len(kept)]
+                if not message.get("more_body"):
+                    break
+    except TimeoutError:
+        detail = f"The body did not arrive within {BODY_SECONDS} seconds."
+        raise Problem("request_timeout", detail) from None
+    return bytes(kept)

@@ -12,30 +12,36 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.urls import resolve
 from django.utils.module_loading import import_string
 
-Environ = dict[str, Any]
+from core.wsgi_environ import Environ
 
 RECHECK_AFTER_SECONDS = 1
 
 
-class ApiHandler:
-    """Runs only the API's middleware: no sessions, cookies or request signals.
+_thread = threading.local()
 
-    A busy thread keeps its database connection between requests, because fetching one from the
-    pool, with its health check, costs as much as a query.
+
+def prepare_connection() -> None:
+    """A busy thread keeps its database connection from one request to the next.
+
+    Fetching one from the pool, with its health check, costs as much as a query.
     """
+    database, now = connections[DEFAULT_DB_ALIAS], time.monotonic()
+    suspect = database.errors_occurred or now > getattr(_thread, "recheck_at", 0)
+    if suspect and not database.in_atomic_block:  # a test may call us inside its transaction
+        database.close()
+    _thread.recheck_at = now + RECHECK_AFTER_SECONDS
+
+
+class ApiHandler:
+    """Runs only the API's middleware: no sessions, cookies or request signals."""
 
     def __init__(self) -> None:
-        self._thread = threading.local()
         self._chain: Callable[[WSGIRequest], Any] = convert_exception_to_response(_call_view)
         for path in reversed(settings.API_MIDDLEWARE):
             self._chain = import_string(path)(self._chain)
 
     def __call__(self, environ: Environ) -> Any:
-        database, now = connections[DEFAULT_DB_ALIAS], time.monotonic()
-        suspect = database.errors_occurred or now > getattr(self._thread, "recheck_at", 0)
-        if suspect and not database.in_atomic_block:  # a test may call us inside its transaction
-            database.close()
-        self._thread.recheck_at = now + RECHECK_AFTER_SECONDS
+        prepare_connection()
         # A body is JSON whatever this header says, so a malformed header must not be an error.
         environ["CONTENT_TYPE"] = ""
         return self._chain(WSGIRequest(environ))

@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponseBase
 from prometheus_client import Histogram
 
 from core.api.responses import problem_response
-from core.database_status import GIVEN_UP, database_is_down
+from core.database_status import database_is_down
+from core.gateway import GIVEN_UP, REFUSAL
 from core.logs import request_id
 from core.problems import unavailable
 
@@ -60,8 +61,12 @@ def strip_trailing_slash(get_response: Handler) -> Handler:
     return middleware
 
 
-def refuse_while_database_is_down(get_response: Handler) -> Handler:
+def refuse_early(get_response: Handler) -> Handler:
+    """Answers for the gateway, and for a database that is known to be down."""
+
     def middleware(request: HttpRequest) -> HttpResponseBase:
+        if refusal := request.META.get(REFUSAL):
+            return problem_response(refusal)
         down = database_is_down() or GIVEN_UP in request.META
         if down and request.path_info.startswith(("/api/", "/admin/", "/email/")):
             return problem_response(unavailable())

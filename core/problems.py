@@ -46,6 +46,9 @@ KINDS = {
         "token, or with a wrong join code.",
     ),
     "method_not_allowed": Kind(405, "Method not allowed", "Use a method from the `Allow` header."),
+    "request_timeout": Kind(
+        408, "The body came too slowly", "Nothing was changed. Send the same request again."
+    ),
     "username_taken": Kind(
         409, "The username is taken", "Choose another. Letter case makes no difference."
     ),

@@ -1,12 +1,18 @@
-"""Running the few hand-written statements, prepared, on Django's own connection."""
+"""Running hand-written statements on Django's connection, and telling database errors apart."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 import psycopg
-from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
+from django.db import DEFAULT_DB_ALIAS, Error, InterfaceError, OperationalError, connections
+from psycopg.errors import DeadlockDetected, ForeignKeyViolation
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 DATABASE_DOWN = (OperationalError, InterfaceError)
+RACE_RETRIES = 3
 
 
 def rows(statement: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
@@ -25,6 +31,30 @@ def lost_connection(error: Exception) -> bool:
     """Judged from the error, because Django may have connected again by the time it is caught."""
     state = getattr(error.__cause__, "sqlstate", None)
     return isinstance(error, DATABASE_DOWN) and (not state or state.startswith(("08", "57P")))
+
+
+def lost_a_race(error: BaseException) -> bool:
+    """The transaction was undone because another deleted a row that it needed, or deadlocked.
+
+    Running it again is safe, and sees what the other one did.
+    """
+    return isinstance(error.__cause__, ForeignKeyViolation | DeadlockDetected)
+
+
+def retry_lost_races(write: Callable[P, T]) -> Callable[P, T]:
+    """For a function that begins and ends its own transactions."""
+
+    @wraps(write)
+    def retrying(*args: P.args, **kwargs: P.kwargs) -> T:
+        for _ in range(RACE_RETRIES):
+            try:
+                return write(*args, **kwargs)
+            except Error as error:
+                if not lost_a_race(error):
+                    raise
+        return write(*args, **kwargs)
+
+    return retrying
 
 
 def drop_dead_connections() -> None:

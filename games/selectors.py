@@ -11,7 +11,7 @@ from core.problems import Problem
 from games import store
 from games.engine.draft import Event
 from games.engine.view import event_view
-from games.models import Game, Heartbeat, Move, Outage, Status
+from games.models import Game, Heartbeat, Move, Outage, Status, WebProcess
 from games.policy.clock import Span
 from games.table import Table
 from notifications.feed import feed_bounds as feed_bounds
@@ -97,15 +97,30 @@ def sweep_age() -> float | None:
 
 
 def silent_roles(now: datetime) -> dict[str, datetime]:
-    """The roles that are in an outage now, and since when."""
-    return {role: at for role, at in heartbeats().items() if now - at > Heartbeat.STALE_AFTER}
+    """The roles that are in an outage now, and since when. One silent web process is enough."""
+    return {
+        role: at
+        for role, at in working_until(now).items()
+        if now - at > Heartbeat.LONGEST_GAP[role]
+    }
+
+
+def working_until(now: datetime) -> dict[str, datetime]:
+    """For each role, the last moment at which all of it was known to work."""
+    moments = heartbeats()
+    present = WebProcess.objects.filter(at__gte=now - WebProcess.GONE_AFTER)
+    if slowest := min(present.values_list("at", flat=True), default=None):
+        moments[Heartbeat.WEB] = min(slowest, moments.get(Heartbeat.WEB, slowest))
+    return moments
 
 
 def outages_owed(now: datetime) -> list[Span]:
     """The outages that some clock may still be owed, with any that is still going on.
 
-    Heartbeats come first: a gap that closes between the two reads is then seen twice, not never.
+    Heartbeats come first: a gap that closes between the reads is then seen twice, not never.
     """
     going_on = [Span(at, now) for at in silent_roles(now).values()]
+    gone = WebProcess.objects.filter(at__lt=now - WebProcess.GONE_AFTER)
+    unrecorded = [Span(process.at, process.at + WebProcess.GONE_AFTER) for process in gone]
     ended = Outage.objects.filter(credited_at=None).values_list("started_at", "ended_at")
-    return [*going_on, *(Span(*outage) for outage in ended)]
+    return [*going_on, *unrecorded, *(Span(*outage) for outage in ended)]

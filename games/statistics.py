@@ -23,6 +23,8 @@ class Statistics:
     open_games: int
     overdue_turns: int
     failing_games: int
+    automatic_backlog: int  # games that wait for the bots worker
+    automatic_backlog_age: float
     sweep_age: float | None
     silent_roles: dict[str, datetime]
     notice_backlog: int
@@ -54,12 +56,17 @@ def gather() -> Statistics:
             n=Count("*"), since=Min("next_attempt_at")
         ),
     ]
+    automatic = games.filter(automatic=True, paused=False).aggregate(
+        n=Count("*"), since=Min("turn_started_at")
+    )
     return Statistics(
         active_games=sum(n for (status, _), n in by_state.items() if status == Status.ACTIVE),
         paused_games=by_state.get((Status.ACTIVE, True), 0),
         open_games=by_state.get((Status.OPEN, False), 0),
         overdue_turns=overdue(games).count(),
         failing_games=failing(games).count(),
+        automatic_backlog=automatic["n"],
+        automatic_backlog_age=(now - (automatic["since"] or now)).total_seconds(),
         sweep_age=selectors.sweep_age(),
         silent_roles=selectors.silent_roles(now),
         notice_backlog=sum(part["n"] for part in backlog),

@@ -130,10 +130,11 @@ def read_many(game_ids: Sequence[UUID]) -> list[Table]:
     return [tables[game_id] for game_id in game_ids]
 
 
-def read_person(player_id: UUID) -> Person:
+def read_person(player_id: UUID) -> Person | None:
     """What `read` would say of this player once they have a seat."""
-    ((username, breaks),) = sql.rows(_READ_PERSON, [player_id])
-    return Person(username, breaks and orjson.loads(breaks))
+    for username, breaks in sql.rows(_READ_PERSON, [player_id]):
+        return Person(username, breaks and orjson.loads(breaks))
+    return None
 
 
 def revisions(game_id: UUID, player_id: UUID | None) -> tuple[Any, ...] | None:
@@ -172,6 +173,18 @@ def save(table: Table) -> bool:
         SAVE, {"game_id": game.id, **{name: _json(part) for name, part in parts.items()}}
     )
     return any(to_send for (to_send,) in saved)
+
+
+def rehearse_move() -> None:
+    """A move's statements, for a game that does not exist. They wait for the same table locks."""
+    nothing = UUID(int=0)
+    sql.rows(LOCK, [nothing])
+    sql.rows(READ_ONE, [nothing])
+    sql.rows(
+        SAVE, {"game_id": nothing, "game": "{}", "hands": "{}", "moves": "[]", "notices": "[]"}
+    )
+    # A real notice's reference to its player is checked like this at the commit.
+    sql.rows("SELECT FROM players_player WHERE id = %s FOR KEY SHARE", [nothing])
 
 
 def lock_clocks(before: datetime, limit: int) -> list[Game]:

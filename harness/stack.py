@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import httpx
+import psutil
 import redis
 
 from harness.client import http
@@ -98,6 +99,10 @@ class Stack:
     def pid(self, part: str) -> int:
         return (self.servers[part].process if part in self.servers else self.running[part]).pid
 
+    def web_workers(self, part: str) -> list[psutil.Process]:
+        """The processes of a web server that take requests."""
+        return family(self.pid(part))[1:]
+
     def cpu_seconds(self, *parts: str) -> float:
         return cpu_seconds(process for part in parts for process in family(self.pid(part)))
 
@@ -116,7 +121,8 @@ class Stack:
             except httpx.TransportError:
                 return False
             age = answer.json()["sweep_age_seconds"]
-            return answer.is_success and (not sweeps or (age is not None and age < 1.5))
+            clocks_run = answer.json()["clocks"] == "running" and age is not None and age < 1.5
+            return answer.is_success and (not sweeps or clocks_run)
 
         running = [url for part, url in self.urls.items() if part in self.running]
         eventually(lambda: all(map(ready, running)), seconds)

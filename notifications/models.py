@@ -76,7 +76,7 @@ class Delivery(models.Model):
     WEBHOOK, EMAIL = "webhook", "email"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     notice = models.ForeignKey(Notice, models.CASCADE, null=True, related_name="deliveries")
     type = models.CharField(max_length=32)  # the notice's, `test`, or a kind of account mail
     channel = models.CharField(max_length=16)
@@ -98,6 +98,7 @@ class Delivery(models.Model):
             models.Index(
                 fields=["lane", "created_at"], condition=Q(status="pending"), name="delivery_lane"
             ),
+            models.Index(fields=["player", "created_at"], name="delivery_of_player"),
             models.Index(fields=["lane"], condition=~Q(leased_until=None), name="delivery_leased"),
             models.Index(fields=["created_at"], condition=Q(notice=None), name="delivery_loose"),
         ]

@@ -46,6 +46,7 @@ log = logging.getLogger("super5.outbox")
 State = Delivery.State
 
 
+@sql.retry_lost_races
 @transaction.atomic
 def create_pending_deliveries() -> bool:
     """Give each waiting notice and account mail its deliveries. Returns whether more wait."""
@@ -87,9 +88,12 @@ def attempt_next(lane: UUID) -> bool:
     if not (leased := sql.rows(_LEASE_NEXT, {"lane": lane, "now": now, "until": now + LEASE})):
         return False
     row = Delivery.objects.filter(pk=leased[0][0], status=State.PENDING)
-    delivery = row.select_related("player", "webhook", "notice").get()
+    if not (delivery := row.select_related("player", "webhook", "notice").first()):
+        return True  # its account has just been deleted
     channel = CHANNELS[delivery.channel]
     try:
+        if delivery.player.deletion_started_at:
+            raise Skip("The account is being deleted.")
         outcome = channel.send(delivery)
     except Skip as skip:
         row.update(status=State.SKIPPED, reason=str(skip), next_attempt_at=None, leased_until=None)

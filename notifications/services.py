@@ -1,7 +1,8 @@
-"""A player's webhooks."""
+"""Writes to a player's webhooks, and erasing what was sent to them."""
 
 import base64
 import secrets
+from typing import Any
 from uuid import UUID
 
 from django.conf import settings
@@ -10,8 +11,10 @@ from django.db import transaction
 from core.hints import hint
 from core.problems import Problem, invalid
 from notifications import address_guard
-from notifications.models import Delivery, Webhook
+from notifications.models import Delivery, Notice, Webhook
 from players.services import account
+
+BATCH = 2000
 
 
 @transaction.atomic
@@ -31,6 +34,27 @@ def own_webhook(player_id: UUID, webhook_id: UUID) -> Webhook:
     if webhook := Webhook.objects.filter(player=player_id, pk=webhook_id).first():
         return webhook
     raise Problem("not_found", "You have no such webhook.")
+
+
+def delete_webhook(webhook: Webhook) -> None:
+    """Its deliveries stay on record. There may be too many to unlink in one statement."""
+    while batch := list(webhook.deliveries.values_list("pk", flat=True)[:BATCH]):
+        Delivery.objects.filter(pk__in=batch).update(webhook=None)
+    with transaction.atomic():
+        # The lock makes a new delivery wait, and then find that the webhook has gone.
+        if locked := Webhook.objects.select_for_update().filter(pk=webhook.pk).first():
+            locked.delete()
+
+
+def erase_some(player_id: UUID) -> bool:
+    """For an account that is being deleted. Returns whether there was anything left to erase."""
+    models: tuple[Any, ...] = (Delivery, Notice)
+    for model in models:
+        rows = model.objects.filter(player=player_id)
+        if batch := list(rows.values_list("pk", flat=True)[:BATCH]):
+            model.objects.filter(pk__in=batch).only("pk").delete()
+            return True
+    return False
 
 
 def send_test(webhook: Webhook) -> Delivery:

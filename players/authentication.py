@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -18,11 +19,16 @@ LOOKUP = """
     SELECT p.id, p.username, t.id, t.scopes, p.is_staff, p.is_active
     FROM players_token t JOIN players_player p ON p.id = t.player_id
     WHERE t.digest = %s AND (t.expires_at IS NULL OR t.expires_at > %s)
+        AND p.deletion_started_at IS NULL
 """
 
 
 def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def find_token(secret: str) -> tuple[Any, ...] | None:
+    return next(iter(sql.rows(LOOKUP, [digest(secret), timezone.now()])), None)
 
 
 def valid_tokens(token_ids: Collection[UUID]) -> set[UUID]:
@@ -43,10 +49,10 @@ class BearerAuthentication(BaseAuthentication):
         scheme, _, secret = header.partition(" ")
         if scheme.lower() != "bearer":
             raise Problem("not_authenticated", "The Authorization header must be `Bearer TOKEN`.")
-        found = sql.rows(LOOKUP, [digest(secret.strip()), timezone.now()])
+        found = find_token(secret.strip())
         if not found:
             raise Problem("not_authenticated", "The token is unknown, revoked or expired.")
-        *identity, active = found[0]
+        *identity, active = found
         if not active:
             raise suspended()
         caller = Caller(*identity)

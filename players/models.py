@@ -15,11 +15,14 @@ MAIL_KINDS = ("turn", "reminder", "result")
 
 
 class PlayerManager(BaseUserManager["Player"]):
+    def existing(self) -> "models.QuerySet[Player]":
+        return self.filter(deletion_started_at=None)
+
     def named(self, username: str | None) -> "models.QuerySet[Player]":
         """Usernames ignore letter case and outer spaces."""
         name = (username or "").strip()
         possible = name.isascii() and name.isprintable()
-        return self.filter(username__iexact=name) if possible else self.none()
+        return self.existing().filter(username__iexact=name) if possible else self.none()
 
     def get_by_natural_key(self, username: str | None) -> "Player":
         return self.named(username).get()
@@ -47,6 +50,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_active = models.BooleanField("active", default=True, help_text="Off while suspended.")
     is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
     created_at = models.DateTimeField(default=timezone.now)
+    # From then on the account counts as gone, while a worker erases what is left of it.
+    deletion_started_at = models.DateTimeField(null=True, editable=False)
 
     time_zone = models.CharField(max_length=64, default="UTC")
     quiet_from = models.TimeField(null=True, blank=True)
@@ -65,7 +70,14 @@ class Player(AbstractBaseUser, PermissionsMixin):
     class Meta:
         permissions = [("suspend_player", "Can suspend and reinstate players")]
         constraints = [models.UniqueConstraint(Upper("username"), name="username_in_any_case")]
-        indexes = [models.Index(Upper("email"), name="email_in_any_case")]
+        indexes = [
+            models.Index(Upper("email"), name="email_in_any_case"),
+            models.Index(
+                fields=["deletion_started_at"],
+                condition=models.Q(deletion_started_at__isnull=False),
+                name="player_being_deleted",
+            ),
+        ]
 
 
 class Token(models.Model):

@@ -8,6 +8,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
+from core.workloads import workload
 from players import email_services
 from players.models import MIN_PASSWORD_LENGTH
 
@@ -24,6 +25,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     return _page(request, "Unsubscribe", done, lambda: email_services.unsubscribe(token))
 
 
+@workload("passwords")
 def reset(request: HttpRequest, token: str) -> HttpResponse:
     password, action = request.POST.get("password", ""), "Set a new password"
     if len(password) < MIN_PASSWORD_LENGTH:

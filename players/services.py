@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 
 from core import ratelimit
 from core.problems import Problem
@@ -17,11 +18,29 @@ from players.models import MAIL_KINDS, Player, Token
 
 
 def account(player_id: UUID, *, lock: bool = False) -> Player:
-    players = Player.objects.select_for_update(no_key=True) if lock else Player.objects.all()
+    players = Player.objects.existing()
     try:
-        return players.get(pk=player_id)
+        return (players.select_for_update(no_key=True) if lock else players).get(pk=player_id)
     except Player.DoesNotExist:
-        raise Problem("not_authenticated", "The account has been deleted.") from None
+        raise account_deleted() from None
+
+
+def account_deleted() -> Problem:
+    return Problem("not_authenticated", "The account has been deleted.")
+
+
+@transaction.atomic
+def start_deletion(player_id: UUID) -> None:
+    """Make the account unusable and unreachable at once. The rest can take minutes."""
+    Player.objects.existing().filter(pk=player_id).update(
+        deletion_started_at=timezone.now(),
+        is_active=False,
+        is_staff=False,
+        password=make_password(None),
+        email="",
+        email_confirmed=False,
+    )
+    Token.objects.filter(player=player_id).delete()
 
 
 def register(username: str, password: str, email: str = "") -> tuple[Player, str]:

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import os
 import signal
+import sys
 
 import django
 
@@ -16,10 +17,12 @@ from django.urls import get_resolver
 from servestatic import ServeStaticASGI
 
 from core import gateway
+from core.database_status import DatabaseMonitor
 from core.gateway import Message, Receive, Send
 from core.handlers import ApiHandler, PageHandler
-from games.services.heartbeat import WebHeartbeat
+from games.services.move_probe import move_probe
 from notifications.streams.hub import hub
+from super5_service.local.web_slots import Slot
 
 api_handler, page_handler = ApiHandler(), PageHandler()
 
@@ -42,14 +45,18 @@ async def _lifespan(receive: Receive, send: Send) -> None:
     await receive()
     get_resolver().check()  # imports every view now, not during the first request
     gc.freeze()  # what is loaded stays, so the collector need not look at it again
-    heartbeat = WebHeartbeat()
-    heartbeat.start()
-    listening = asyncio.create_task(hub.run())
+    sys.setswitchinterval(0.001)  # or a move waits 5 ms for a busy thread after each query
+    monitor, slot = DatabaseMonitor(), Slot()
+    monitor.start()
+    jobs = (hub.run(), move_probe.run(slot.name), slot.keep_touching())
+    tasks = [asyncio.create_task(job) for job in jobs]
     _end_streams_on_signal()
     await send({"type": "lifespan.startup.complete"})
     await receive()
-    listening.cancel()
-    heartbeat.stop()
+    for task in tasks:
+        task.cancel()
+    await move_probe.sign_off()
+    monitor.stop()
     await send({"type": "lifespan.shutdown.complete"})
 
 

@@ -4,31 +4,40 @@ from contextlib import suppress
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from core.api.responses import json_response
 from core.broker import Sender
 from core.database_status import database_is_down
+from core.gateway import GIVEN_UP
+from core.workloads import workload
 from games import selectors
+from games.services.move_probe import move_probe
 
 
+@workload("health")
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     return json_response({"status": "ok"})
 
 
+@workload("health")
 @require_safe
 def readyz(request: HttpRequest) -> HttpResponse:
-    """200 when moves can be taken, for which only the database is needed."""
-    ready, sweep_age = False, None
+    """200 when this process takes moves, by the same evidence that timeouts go by."""
+    database_up, sweep_age, silent = False, None, None
     with suppress(Error):
-        if not database_is_down():
-            ready, sweep_age = True, selectors.sweep_age()
+        if not database_is_down() and GIVEN_UP not in request.META:
+            sweep_age, silent = selectors.sweep_age(), selectors.silent_roles(timezone.now())
+            database_up = True
+    ready = database_up and move_probe.passing
     body = {
         "status": "ok" if ready else "unavailable",
-        "database": "ok" if ready else "down",
+        "database": "ok" if database_up else "down",
         "broker": _broker_state(),
         "sweep_age_seconds": sweep_age,
+        "clocks": "running" if silent == {} else "stopped",
     }
     return json_response(body, 200 if ready else 503)
 

@@ -19,6 +19,7 @@ from core.api.responses import problem_response
 from core.database_status import database_is_down
 from core.middleware import LATENCY
 from core.problems import Problem
+from core.workloads import workload
 from games import statistics
 
 
@@ -40,6 +41,8 @@ class ServiceCollector(Collector):
             ("open_games", "Games that wait for players.", found.open_games),
             ("overdue_turns", "Turns that a worker is late with.", found.overdue_turns),
             ("failing_games", "Games on which the worker raised.", found.failing_games),
+            ("automatic_backlog", "Games that wait for the bots worker.", found.automatic_backlog),
+            ("automatic_backlog_age_seconds", "The longest wait.", found.automatic_backlog_age),
             ("sweep_age_seconds", "Time since the last timeout sweep.", sweep_age),
             ("silent_roles", "Roles in an outage right now.", len(found.silent_roles)),
             ("notice_backlog", "Notices and deliveries that are due.", found.notice_backlog),
@@ -53,6 +56,7 @@ class ServiceCollector(Collector):
             yield Gauge(f"super5_{name}", text, value)
 
 
+@workload("monitoring")
 @require_safe
 def metrics(request: HttpRequest) -> HttpResponse:
     given = request.headers.get("Authorization", "").encode()

@@ -32,6 +32,17 @@ LISTEN_URL = env.str("SUPER5_LISTEN_URL", "") or env.str("DATABASE_URL", "")
 METRICS_TOKEN = env.str("SUPER5_METRICS_TOKEN", "")
 WEB_THREADS = env.int("SUPER5_WEB_THREADS", 4)
 
+# The threads that each kind of request has in a web process: see `core.workloads`.
+WORKLOAD_THREADS = {
+    "moves": WEB_THREADS,
+    "general": WEB_THREADS,
+    "passwords": 1,  # a hash keeps a core busy
+    "long": 1,  # exports, a chunk at a time, and deletions
+    "monitoring": 1,
+    "health": 1,
+}
+REQUESTS_AT_ONCE = 256  # of one caller, in one workload of one web process
+
 # name: (requests, seconds)
 RATE_LIMITS = {
     "anonymous": (300, 60),
@@ -56,6 +67,7 @@ PERIODIC_TASKS = {
     "play_automatic": ("bots", 1.0),
     "deliver": ("notices", 1.0),
     "tidy": ("notices", 120.0),
+    "finish_deletions": ("notices", 5.0),
 }
 
 INSTALLED_APPS = [
@@ -80,7 +92,7 @@ API_MIDDLEWARE = [
     "core.middleware.strip_trailing_slash",
     "django.middleware.security.SecurityMiddleware",
     "corsheaders.middleware.CorsMiddleware",
-    "core.middleware.refuse_while_database_is_down",
+    "core.middleware.refuse_early",
 ]
 MIDDLEWARE = [
     *API_MIDDLEWARE,
@@ -128,7 +140,7 @@ DATABASES = {
             # The pool's pauses between attempts keep doubling until `reconnect_timeout`.
             "pool": {
                 "min_size": 1,
-                "max_size": WEB_THREADS + 4,
+                "max_size": sum(WORKLOAD_THREADS.values()) + 3,  # and the background threads
                 "timeout": 2,
                 "reconnect_timeout": 1,
             },

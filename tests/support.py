@@ -11,6 +11,7 @@ from unittest import mock
 
 import pytest
 from django.db import connection
+from django.http import HttpResponse
 from django.test import Client
 from django.utils import timezone
 
@@ -45,6 +46,8 @@ class ApiClient(Client):
     def request(self, **request):
         environ = self._base_environ(**request)
         response = api_handler(environ)
+        if response.streaming:
+            response = HttpResponse(b"".join(response), headers=response.headers)
         response.request, response.json = request, partial(self._parse_json, response)
         return response
 

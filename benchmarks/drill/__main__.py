@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -19,15 +19,20 @@ import redis
 
 from benchmarks.drill.checks import Violation, violations
 from benchmarks.drill.players import Log, Over, Player
+from harness import faults
+from harness.client import Client
 from harness.inprocess import scratch_folder
 from harness.processes import eventually
+from harness.punctual import PunctualTables
 from harness.receiver import Receiver
 from harness.stack import Stack
 
 ROLES = ("web1", "web2", "worker1", "worker2", "beat1", "beat2")
-FAULTS = (*ROLES, "redis", "postgres", "wipe redis")
-IN_PLAY = "SELECT count(*) FROM games_game WHERE status = 'active'"
-UNENDED = "SELECT count(*) FROM games_game WHERE status IN ('open', 'active')"
+KILLS = (*ROLES, "redis", "postgres")
+TROUBLES = ("freeze a web process", "crash loop", "lock the tokens", "large bodies", "exports")
+FAULTS = (*KILLS, "wipe redis", *TROUBLES)
+IN_PLAY = "SELECT count(*) FROM games_game WHERE status = 'active' AND name = ''"
+UNENDED = "SELECT count(*) FROM games_game WHERE status IN ('open', 'active') AND name = ''"
 UNSENT = """SELECT (SELECT count(*) FROM games_notice WHERE to_send)
                  + (SELECT count(*) FROM games_delivery WHERE status = 'pending')"""
 WIND_DOWN_SECONDS = 240
@@ -39,6 +44,7 @@ class Drill:
         self.stack, self.receiver, self.games = stack, receiver, games
         self.rng, self.faults = Random(seed), Counter[str]()
         self.log = Log(turn_seconds=max(6, games // 10))  # so that two cores can keep up
+        self.trouble_seconds = (2, self.log.turn_seconds + 2)  # the longer outlasts a turn
         self.in_play_at_faults: list[int] = []
         self.over, self.hurry, self.opening = threading.Event(), threading.Event(), True
         urls = list(stack.urls.values())
@@ -49,7 +55,7 @@ class Drill:
         for player in self.players:
             player.call("POST", "/me/webhooks", {"url": receiver.url})
 
-    def run(self, faults: int, calm_seconds: float) -> list[Violation]:
+    def run(self, fault_count: int, calm_seconds: float) -> list[Violation]:
         jobs = [
             (partial(self._show_progress, time.monotonic()), PROGRESS_SECONDS),
             (self._keep_tables_full, 1.0),
@@ -61,8 +67,9 @@ class Drill:
             thread.start()
         try:
             eventually(lambda: (self._in_play() or 0) >= self.games, 120)
-            time.sleep(calm_seconds)
-            self._inflict(faults)
+            with PunctualTables(self.stack, self.log.turn_seconds) as punctual:
+                time.sleep(calm_seconds)
+                self._inflict(fault_count)
             self._wind_down()
         finally:
             self.over.set()
@@ -72,7 +79,9 @@ class Drill:
         watchdog = threading.Timer(120, self.over.set)
         watchdog.start()
         try:
-            return self._judge()
+            print(f"Moves by players who always answer in time: {punctual.moves}")
+            unfair = [("fairness", f"{move} is a timeout") for move in punctual.timeouts()]
+            return [*self._judge(), *unfair]
         finally:
             watchdog.cancel()
 
@@ -125,13 +134,18 @@ class Drill:
                 time.sleep(0.05)
 
         for fault in plan[:count]:
-            revive_until(back_at.get(fault.removeprefix("wipe "), 0))
+            needed = ("postgres", "web1") if fault in TROUBLES else [fault.removeprefix("wipe ")]
+            revive_until(max(back_at.get(part, 0) for part in needed))
             if (in_play := self._in_play()) is not None:
                 self.in_play_at_faults.append(in_play)
             self.hurry.set()  # so that the fault finds moves on their way
             time.sleep(self.rng.uniform(0.1, 0.4))
             if fault == "wipe redis":
                 eventually(self._wipe_redis)
+            elif fault in TROUBLES:
+                with self._trouble(fault):
+                    self.hurry.clear()
+                    revive_until(time.monotonic() + self.rng.choice(self.trouble_seconds))
             else:
                 self.stack.kill(fault)
                 back_at[fault] = time.monotonic() + self.rng.choice([0, 0.5, 1, 1, 2, 2, 3, 12])
@@ -140,6 +154,22 @@ class Drill:
             revive_until(time.monotonic() + self.rng.uniform(1.5, 4.5))
         revive_until(max(back_at.values(), default=0))
         self.stack.wait_until_ready()
+
+    def _trouble(self, fault: str) -> AbstractContextManager[None]:
+        stack = self.stack
+        eventually(lambda: self._in_play() is not None and stack.web_workers("web1"))
+        nuisance = Client(stack.urls["web1"], token=self.players[0].token)
+        match fault:
+            case "freeze a web process":
+                return faults.frozen(*stack.web_workers("web1"))
+            case "crash loop":
+                return faults.crash_loop(stack, "web1")
+            case "lock the tokens":
+                return faults.table_locked(stack, "players_token")
+            case "large bodies":
+                return faults.large_bodies(nuisance, {"id": self.log.games[-1]})
+            case _:
+                return faults.exports(nuisance)
 
     def _wipe_redis(self) -> bool:
         with suppress(redis.RedisError):
@@ -163,7 +193,9 @@ class Drill:
                     records[item["game_id"]] = player.call(
                         "GET", f"/games/{item['game_id']}/record"
                     )[1]
-        stored = {str(game) for (game,) in self.stack.sql("SELECT id FROM games_game")}
+        stored = {
+            str(game) for (game,) in self.stack.sql("SELECT id FROM games_game WHERE name = ''")
+        }
         by = Counter(move["by"] for record in records.values() for move in record["moves"])
         print(f"Faults: {self.faults.total()} {dict(self.faults)}")
         if counts := self.in_play_at_faults:

@@ -35,6 +35,7 @@ class Player:
     ) -> None:
         client = Client(urls[0])
         self.name, self.urls, self.log, self.rng, self.over = client.name, urls, log, rng, over
+        self.token = client.token
         self.http = httpx.Client(headers=client.headers, timeout=10, trust_env=False)
         self.feed = log.feeds.setdefault(self.name, [])
         self.cursor = ""

@@ -25,16 +25,21 @@ class Sabotage(AppConfig):
     def ready(self) -> None:
         from django.db import transaction
 
+        from core.problems import unavailable
         from games import store
-        from games.services import creation, sweep, timeouts, turns
+        from games.services import creation, play, sweep, timeouts, turns
         from games.table import Table
+        from harness import punctual
         from notifications.channels import http_post
         from notifications.channels.base import Outcome
 
         save, post, create_game = store.save, http_post.post, creation.create_game
+        play_card = play.play_card
 
         def careless_save(table: Table) -> bool:
             by_hand = [move for move in table.new_moves if move.by == "player"]
+            if table.game.name == punctual.NAME:
+                return save(table)
             if by_hand and _strikes("an error"):
                 raise RuntimeError
             if by_hand and _strikes("a lost move"):
@@ -54,11 +59,17 @@ class Sabotage(AppConfig):
             if table.game.deadline:
                 timeouts.time_out(table)
 
+        def refuse_the_punctual(game_id: Any, *move: Any, **details: Any) -> Any:
+            table = store.read(game_id)
+            if table and table.game.name == punctual.NAME and table.game.version == 1:
+                raise unavailable()  # until the turn times out, and no heartbeat shows it
+            return play_card(game_id, *move, **details)
+
         def pretend_to_post(*request: Any) -> Outcome:
             return Outcome(status_code=204) if _strikes("a lost post") else post(*request)
 
         def create_twice(*request: Any) -> Table:
-            if _strikes("a doubled game"):
+            if not request[1].name and _strikes("a doubled game"):
                 create_game(*request[:-1])  # without its idempotency key
             return create_game(*request)
 
@@ -67,6 +78,7 @@ class Sabotage(AppConfig):
             (sweep, "time_out", time_out_twice),
             (http_post, "post", pretend_to_post),
             (creation, "create_game", create_twice),
+            (play, "play_card", refuse_the_punctual),
         ]
         for module, name, replacement in patches:
             setattr(module, name, replacement)

@@ -29,6 +29,7 @@ class Endpoint:
     public: bool = False
     scope: str = "read"
     budget: str | None = None  # by default "read" for GET, else "write"
+    workload: str = "general"  # whose threads run it: see `core.workloads`
 
 
 def endpoint(operation_id: str, **details: Any) -> Callable[[Method], Method]:

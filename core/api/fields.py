@@ -1,10 +1,14 @@
 """Serializer fields, which are lenient where the meaning is clear and strict where it is not."""
 
-import unicodedata
+import re
 from datetime import UTC, datetime
 from typing import Any
 
 from rest_framework import serializers
+
+from core.api.parsing import MAX_ERRORS
+
+_CONTROL_OR_LINE_BREAK = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
 class StrictSerializer(serializers.Serializer[Any]):
@@ -13,7 +17,19 @@ class StrictSerializer(serializers.Serializer[Any]):
         if isinstance(data, dict) and (unknown := [key for key in data if key not in self.fields]):
             takes = ", ".join(self.fields) or "none"
             message = f"Unknown field. The fields here are: {takes}."
-            raise serializers.ValidationError({key: [message] for key in unknown})
+            raise serializers.ValidationError({key: [message] for key in unknown[:MAX_ERRORS]})
+        return super().to_internal_value(data)
+
+
+class BoundedList(serializers.ListField):
+    """A list whose length is checked before its entries. DRF's own checks every entry first."""
+
+    def __init__(self, *, max_length: int, **options: Any) -> None:
+        super().__init__(max_length=max_length, **options)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        if isinstance(data, list) and len(data) > (self.max_length or 0):
+            self.fail("max_length", max_length=self.max_length)
         return super().to_internal_value(data)
 
 
@@ -36,7 +52,7 @@ class SingleLineText(serializers.CharField):
 
     def to_internal_value(self, data: Any) -> str:
         text = super().to_internal_value(data)
-        if any(unicodedata.category(character) in ("Cc", "Zl", "Zp") for character in text):
+        if _CONTROL_OR_LINE_BREAK.search(text):
             raise serializers.ValidationError("Must be one line, with no control characters.")
         return text
 

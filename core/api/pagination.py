@@ -1,7 +1,7 @@
 """Lists by cursor. A cursor holds the last row's sort key and id, so no row is skipped."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import Any, TypeVar
 from urllib.parse import urlencode
@@ -43,17 +43,33 @@ def paginate(
     request: Request, query: Mapping[str, Any], rows: QuerySet[M], order: str = "-created_at"
 ) -> tuple[list[M], str | None]:
     """One page of `rows` and the next page's URL. `order` names a time that is never null."""
-    column = order.removeprefix("-")
-    past, tie_break = ("lt", "-id") if order.startswith("-") else ("gt", "id")
-    if "cursor" in query:
-        moment, row_id = query["cursor"]
-        beyond = Q(**{f"{column}__{past}": moment}) | Q(**{f"id__{past}": row_id})
-        rows = rows.filter(beyond, **{f"{column}__{past}e": moment})
-    found = list(rows.order_by(order, tie_break)[: query["limit"] + 1])
+    found = list(_after(rows, order, query.get("cursor"))[: query["limit"] + 1])
     if len(found) <= query["limit"]:
         return found, None
     last = found[-2]
-    return found[:-1], next_url(request, cursor=_cursor(getattr(last, column), last.pk))
+    return found[:-1], next_url(request, cursor=_cursor(*_position(last, order)))
+
+
+def in_batches(rows: QuerySet[M], order: str, size: int = 500) -> Iterator[M]:
+    """Every row, read a batch at a time with no cursor left open in between."""
+    position = None
+    while batch := list(_after(rows, order, position)[:size]):
+        yield from batch
+        position = _position(batch[-1], order)
+
+
+def _after(rows: QuerySet[M], order: str, position: tuple[Any, Any] | None) -> QuerySet[M]:
+    column = order.removeprefix("-")
+    past, tie_break = ("lt", "-id") if order.startswith("-") else ("gt", "id")
+    if position:
+        key, row_id = position
+        beyond = Q(**{f"{column}__{past}": key}) | Q(**{f"id__{past}": row_id})
+        rows = rows.filter(beyond, **{f"{column}__{past}e": key})
+    return rows.order_by(order, tie_break)
+
+
+def _position(row: Model, order: str) -> tuple[Any, Any]:
+    return getattr(row, order.removeprefix("-")), row.pk
 
 
 def next_url(request: Request, **changed: object) -> str:

@@ -1,10 +1,9 @@
 """From the bytes of a request to checked values."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import islice
+from itertools import count, islice
 from typing import Any, NoReturn
 
 from django.http import QueryDict
@@ -16,23 +15,16 @@ from core.problems import Problem, invalid, invalid_fields
 
 MAX_DEPTH = 20
 MAX_ERRORS = 50
-
-
-class _JsonObject(dict[str, Any]):
-    """A JSON object that remembers which names came more than once."""
-
-    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        super().__init__(pairs)
-        counts = Counter(name for name, _ in pairs) if len(self) < len(pairs) else {}
-        self.repeated = [name for name, count in counts.items() if count > 1]
+# No route takes nearly this many. They bound the work that a body can cause beyond being read.
+MAX_VALUES = 1000
+MAX_LIST_LENGTH = 100
 
 
 def read_body(raw: bytes, serializer: type[Serializer[Any]]) -> dict[str, Any]:
     """The body as JSON, whatever its Content-Type says. No body is an empty object."""
     try:
         text = raw.decode(json.detect_encoding(raw))
-        data = _decoder.decode(text if text.strip() else "{}")
-        _check_structure(data, "", 1)
+        data = _checked(_decoder.decode(text if text.strip() else "{}"), "", 1, count())
     except RecursionError:
         raise _too_deep() from None
     except UnicodeError:
@@ -68,25 +60,35 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON number")
 
 
-_decoder = json.JSONDecoder(object_pairs_hook=_JsonObject, parse_constant=_refuse_constant)
+# An object is read as a tuple of pairs, which keeps repeated names and calls no Python code.
+_decoder = json.JSONDecoder(object_pairs_hook=tuple, parse_constant=_refuse_constant)
 
 
 def _too_deep() -> Problem:
     return Problem("malformed_json", f"The body is more than {MAX_DEPTH} levels deep.")
 
 
-def _check_structure(value: Any, path: str, depth: int) -> None:
-    """Refuse deep nesting, repeated names, and escapes that are half a character."""
+def _checked(value: Any, path: str, depth: int, counter: Iterator[int]) -> Any:
+    """Turn pairs into dicts. Refuse deep nesting, repeated names, and half a character."""
+    if next(counter) == MAX_VALUES:
+        raise invalid(path.partition(".")[0], f"A body may hold {MAX_VALUES} values.")
     if isinstance(value, str):
         value.encode()
-    elif isinstance(value, _JsonObject | list):
-        if depth > MAX_DEPTH:
-            raise _too_deep()
-        for key, member in value.items() if isinstance(value, _JsonObject) else enumerate(value):
-            str(key).encode()
-            _check_structure(member, _join(path, key), depth + 1)
-        if isinstance(value, _JsonObject) and value.repeated:
-            raise invalid(_join(path, value.repeated[0]), "This field is given more than once.")
+    if not isinstance(value, tuple | list):
+        return value
+    if depth > MAX_DEPTH:
+        raise _too_deep()
+    if isinstance(value, list):
+        if len(value) > MAX_LIST_LENGTH:
+            return [None] * len(value)  # its field will refuse it, and knows the real limit
+        return [_checked(v, _join(path, i), depth + 1, counter) for i, v in enumerate(value)]
+    members = {}
+    for name, member in value:
+        name.encode()
+        if name in members:
+            raise invalid(_join(path, name), "This field is given more than once.")
+        members[name] = _checked(member, _join(path, name), depth + 1, counter)
+    return members
 
 
 def _validate(data: dict[str, Any], serializer: type[Serializer[Any]]) -> dict[str, Any]:

@@ -9,18 +9,20 @@ from typing import Any, cast
 from uuid import UUID
 
 from django.core.exceptions import ImproperlyConfigured
+from django.db import Error
 from django.http import HttpResponseBase
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from core import ratelimit
+from core import ratelimit, sql
 from core.api.caller import Caller
 from core.api.endpoint import Endpoint
 from core.api.parsing import read_body, read_query
-from core.api.responses import handle_exception, to_json
+from core.api.responses import as_problem, handle_exception, to_json
 from core.client_address import client_address
+from core.gateway import ACCOUNT
 from core.problems import Problem
 
 # Bodies are JSON whatever they claim, answers are always JSON, and `@endpoint` has the rest.
@@ -83,6 +85,13 @@ class ApiView(APIView):
     def default_response_headers(self) -> dict[str, str]:
         return {}
 
+    def dispatch(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        """A write whose row vanished under it starts again, and then gets the right refusal."""
+        try:
+            return sql.retry_lost_races(super().dispatch)(request, *args, **kwargs)
+        except Error as error:
+            return handle_exception(error)
+
     def initialize_request(self, request: Any, *args: Any, **kwargs: Any) -> Request:
         return _ApiRequest(
             request, authenticators=self.get_authenticators(), parser_context={"view": self}
@@ -103,7 +112,12 @@ class ApiView(APIView):
         self.body = {} if reading else read_body(request.body, spec.body)
 
     def handle_exception(self, exc: Exception) -> Any:
-        return handle_exception(exc)
+        if sql.lost_a_race(exc):
+            raise exc
+        return handle_exception(self.problem_for(exc))
+
+    def problem_for(self, error: Exception) -> Problem:
+        return as_problem(error)
 
     def finalize_response(  # type: ignore[override]
         self, request: Request, response: HttpResponseBase, *args: Any, **kwargs: Any
@@ -123,6 +137,7 @@ class ApiView(APIView):
             self.reader = cast("Caller | None", request.auth)
         finally:
             if self.reader:
+                request.META[ACCOUNT] = self.reader.id
                 ratelimit.spend(budget, self.reader.id)
             else:
                 ratelimit.spend("anonymous", client_address(request))

@@ -7,6 +7,7 @@ from django.urls import path
 
 from core.client_address import client_address
 from core.problems import Problem
+from core.workloads import workload
 from games import statistics
 from games.models import Heartbeat
 from players.models import Token
@@ -27,6 +28,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     return admin.site.index(request, context)
 
 
+@workload("passwords")
 def login(request: HttpRequest) -> HttpResponse:
     """Guesses here and at `POST /tokens` come out of the same budgets."""
     try:

@@ -1,14 +1,12 @@
-from typing import Any
-
 from django.db import Error
 from django.http import HttpResponse
 
 from core.api.responses import as_problem, json_response
 from core.api.view import ApiView
 from core.problems import Problem
-from games import selectors
 from games.models import Hand
 from games.present import games as present
+from games.selectors import is_visible, no_such_game
 from games.table import Table
 
 
@@ -25,16 +23,14 @@ class OneGameView(GameView):
 
     hidden_codes = {"invalid", "malformed_json", "missing_scope"}
 
-    def handle_exception(self, exc: Exception) -> Any:
+    def problem_for(self, error: Exception) -> Problem:
+        problem, game_id = as_problem(error), self.kwargs["id"]
         try:
-            exc = as_problem(exc)
-            if self._would_betray_the_game(exc) and not selectors.is_visible(
-                self.kwargs["id"], self.reader_id
-            ):
-                exc = selectors.no_such_game()
-        except Error as error:
-            exc = error
-        return super().handle_exception(exc)
+            if self._would_betray_the_game(problem) and not is_visible(game_id, self.reader_id):
+                return no_such_game()
+        except Error as database_error:
+            return as_problem(database_error)
+        return problem
 
     def _would_betray_the_game(self, problem: Problem) -> bool:
         code = problem.code

@@ -4,7 +4,13 @@ from typing import Any
 
 from rest_framework import serializers
 
-from core.api.fields import CaseInsensitiveChoice, SingleLineText, StrictSerializer, integer_in
+from core.api.fields import (
+    BoundedList,
+    CaseInsensitiveChoice,
+    SingleLineText,
+    StrictSerializer,
+    integer_in,
+)
 from core.api.pagination import LimitQuery, PageQuery
 from games.engine import state
 from games.engine.cards import MAX_TOTAL, NAMES
@@ -41,10 +47,8 @@ class NewGame(StrictSerializer):
     hand_size = integer_in(state.HAND_SIZES, default=Options.hand_size)
     name = SingleLineText(required=False, allow_blank=True, max_length=100)
     visibility = CaseInsensitiveChoice(["private", "public"], default=Options.visibility)
-    invite = serializers.ListField(
-        child=SingleLineText(max_length=30), required=False, max_length=5
-    )
-    bots = serializers.ListField(
+    invite = BoundedList(child=SingleLineText(max_length=30), required=False, max_length=5)
+    bots = BoundedList(
         child=CaseInsensitiveChoice(LEVELS, open_ended=True), required=False, max_length=5
     )
     clock = ClockOptions(required=False)
@@ -79,7 +83,7 @@ class PreferenceRequest(StrictSerializer):
 
 
 class OrdersRequest(StrictSerializer):
-    prefer = serializers.ListField(
+    prefer = BoundedList(
         child=PreferenceRequest(),
         required=False,
         max_length=MAX_PREFERENCES,

@@ -32,6 +32,7 @@ class Orders(OneGameView):
         tag="orders",
         scope="play",
         budget="move",
+        workload="moves",
         body=bodies.OrdersRequest,
         returns={200: shapes.MoveResult},
         errors=["not_seated", "game_not_active", "stale_hand"],
@@ -50,6 +51,7 @@ class Orders(OneGameView):
         tag="orders",
         scope="play",
         budget="move",
+        workload="moves",
         returns={204: None},
         errors=["not_seated"],
     )

@@ -22,6 +22,7 @@ class Moves(OneGameView):
         tag="play",
         scope="play",
         budget="move",
+        workload="moves",
         body=bodies.MoveRequest,
         returns={201: shapes.MoveResult, 200: shapes.MoveResult},
         errors=[

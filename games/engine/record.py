@@ -92,9 +92,11 @@ def _apply(
 
 
 def _compare(recorded: list[Any], expected: list[Any], where: str) -> None:
-    for number, pair in enumerate(zip_longest(recorded, expected), start=1):
-        # Compared as JSON, because to Python true equals 1.
-        has, gives = (json.dumps(event, sort_keys=True) if event else "nothing" for event in pair)
+    # Compared as JSON, because to Python true equals 1.
+    as_json = (
+        [json.dumps(event, sort_keys=True) for event in side] for side in (recorded, expected)
+    )
+    for number, (has, gives) in enumerate(zip_longest(*as_json, fillvalue="nothing"), start=1):
         if has != gives:
             raise BadRecord(
                 f"{where}, event {number}: the record has {has}, but the rules give {gives}."

@@ -3,7 +3,7 @@ from games.models.game import Game, IdempotencyKey, Invitation, Status
 from games.models.hand import Hand
 from games.models.move import Move, MoveCount
 from games.models.notice import Delivery, Feed, Notice, Webhook
-from games.models.uptime import Heartbeat, Outage
+from games.models.uptime import Heartbeat, Outage, WebProcess
 
 __all__ = [
     "AuditEntry",
@@ -19,5 +19,6 @@ __all__ = [
     "Notice",
     "Outage",
     "Status",
+    "WebProcess",
     "Webhook",
 ]

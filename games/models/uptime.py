@@ -4,10 +4,13 @@ from django.db import models
 
 
 class Heartbeat(models.Model):
-    """When a role was last known to work."""
+    """When a role was last known to work. For the web, that is when any of its processes was."""
 
     WEB, SWEEP, NOTICES = "web", "sweep", "notices"
     STALE_AFTER = timedelta(seconds=10)
+    # A longer gap between two beats is an outage. A late sweep only delays timeouts, and a busy
+    # one takes seconds, so it gets the most leeway.
+    LONGEST_GAP = {WEB: timedelta(seconds=1.5), NOTICES: timedelta(seconds=4), SWEEP: STALE_AFTER}
 
     role = models.CharField(primary_key=True, max_length=16)
     at = models.DateTimeField()
@@ -16,8 +19,21 @@ class Heartbeat(models.Model):
         return self.role
 
 
+class WebProcess(models.Model):
+    """When a web process last showed that it could take a move. A clean stop deletes the row."""
+
+    # After this long a silent process counts as gone, and no client is expected to reach it.
+    GONE_AFTER = timedelta(seconds=17)
+
+    name = models.TextField(primary_key=True)  # the process that replaces it has the same name
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Outage(models.Model):
-    """A gap in a role's heartbeat."""
+    """A gap in the heartbeat of a role, or of one web process."""
 
     role = models.CharField(max_length=16)
     started_at = models.DateTimeField()

@@ -1,6 +1,5 @@
-"""A player's public profile, and the export of all their data."""
+"""A player's public profile."""
 
-from collections.abc import Iterator
 from datetime import datetime
 from statistics import median
 from uuid import UUID
@@ -8,13 +7,7 @@ from uuid import UUID
 from django.db.models import Count, F, Q
 
 from core.api.shapes import Shape
-from games import selectors, store
-from games.models import AuditEntry, Hand, Move
-from games.present import games as present
-from games.present import shapes
-from notifications.models import Delivery, Notice
-from notifications.present import feed, webhooks
-from players import present as accounts
+from games.models import Hand, Move
 from players.models import Player
 
 RECENT_GAMES = 50
@@ -31,32 +24,6 @@ class Profile(Shape):
     """From 0 to 1: the share of their turns that timed out, in their latest 50 games."""
     usual_reply_seconds: float | None
     """The median time to a card that they played by hand, in those games."""
-
-
-class ExportedGame(Shape):
-    game: shapes.Game
-    moves: list[shapes.Move]
-    """As you saw them. Once a game is over, its record has the rest."""
-
-
-class AccountAct(Shape):
-    at: datetime
-    action: str
-
-
-class Export(Shape):
-    account: accounts.Account
-    profile: Profile
-    vacation_seconds_used: dict[str, float]
-    """By year."""
-    tokens: list[accounts.TokenInfo]
-    webhooks: list[webhooks.Webhook]
-    deliveries: list[webhooks.Delivery]
-    """By webhook and by mail."""
-    feed: list[feed.FeedItem]
-    games: list[ExportedGame]
-    """Those that you sit in or are invited to."""
-    admin_actions: list[AccountAct]
 
 
 def profile(player: Player) -> Profile:
@@ -77,30 +44,3 @@ def profile(player: Player) -> Profile:
         "missed_share": round(missed / len(turns), 4) if turns else None,
         "usual_reply_seconds": round(median(replies), 1) if replies else None,
     }
-
-
-def export(player: Player, vacation_used: dict[str, float]) -> Export:
-    deliveries = Delivery.objects.filter(player=player).select_related("notice")
-    notices = Notice.objects.filter(player=player).order_by("number")
-    acts = AuditEntry.objects.filter(player=player).order_by("id")
-    return {
-        "account": accounts.account(player),
-        "profile": profile(player),
-        "vacation_seconds_used": vacation_used,
-        "tokens": [accounts.token(token) for token in player.tokens.order_by("created_at")],
-        "webhooks": [webhooks.webhook(hook) for hook in player.webhooks.order_by("created_at")],
-        "deliveries": [webhooks.delivery(sent) for sent in deliveries.order_by("created_at")],
-        "feed": [feed.item(notice, player.username) for notice in notices],
-        "games": list(_games(player.id)),
-        "admin_actions": [{"at": act.at, "action": act.action} for act in acts],
-    }
-
-
-def _games(player_id: UUID) -> Iterator[ExportedGame]:
-    for games in (selectors.games_of(player_id), selectors.invitations_of(player_id)):
-        for table in store.read_many(
-            list(games.order_by("created_at").values_list("id", flat=True))
-        ):
-            hand = table.hand_of(player_id)
-            moves = [present.move(move, hand) for move in selectors.moves(table.game)]
-            yield {"game": present.view(table, hand), "moves": moves}

@@ -1,36 +1,75 @@
-"""Deleting an account, which leaves its games to the others."""
+"""Deleting an account, which leaves its games to the others.
 
+The account is marked first, and all else is done in small transactions. So a deletion that is cut
+short, or is too large for one request, is finished by a worker.
+"""
+
+import math
+import time
+from collections.abc import Iterator
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import F
 
+from core import sql
+from core.hints import hint
 from games.models import Game, Hand, Invitation, Status
 from games.services import lobby, turns
+from games.services.batches import marking_failure
 from games.services.writer import locked
 from games.table import Table
+from notifications.services import erase_some
 from players.models import Player
+from players.services import start_deletion
 
 
-def delete_account(player_id: UUID) -> None:
-    """One game a transaction, and the account last, so one that is cut short can be repeated."""
-    while True:
-        with transaction.atomic():
-            player = Player.objects.select_for_update().filter(pk=player_id).first()
-            if not (game_ids := _games_referring_to(player_id)):
-                if player:
-                    player.delete()
-                return
-        for game_id in game_ids:
-            with locked(game_id) as table:
-                _withdraw(table, player_id)
+def delete_account(player_id: UUID, seconds: float = math.inf) -> None:
+    """Work on it for about `seconds`, and leave the rest to the worker."""
+    start_deletion(player_id)
+    _work_on(player_id, time.monotonic() + seconds)
 
 
-def _games_referring_to(player_id: UUID) -> set[UUID]:
-    return {
-        *Hand.objects.filter(player=player_id).values_list("game", flat=True),
+def finish_deletions() -> None:
+    """In random order, so that a large or troubled deletion holds up no other."""
+    stop_at = time.monotonic() + 1
+    begun = Player.objects.filter(deletion_started_at__isnull=False).order_by("?")
+    for player_id in begun.values_list("id", flat=True):
+        if time.monotonic() < stop_at:
+            _work_on(player_id, stop_at)
+
+
+@sql.retry_lost_races
+def _work_on(player_id: UUID, stop_at: float) -> None:
+    if any(time.monotonic() > stop_at for _ in _steps(player_id)):
+        hint("finish_deletions")
+
+
+def _steps(player_id: UUID) -> Iterator[None]:
+    """Yields after each transaction. A game that fails is left for the worker's next round."""
+    for game_id in _games_referring_to(player_id):
+        with marking_failure(game_id), locked(game_id) as table:
+            _withdraw(table, player_id)
+        yield
+    while erase_some(player_id):
+        yield
+    with transaction.atomic():
+        # The lock makes any write that names the player wait, and then find that they have gone.
+        player = Player.objects.select_for_update().filter(pk=player_id).first()
+        if player and not _games_referring_to(player_id):
+            player.delete()
+
+
+def _games_referring_to(player_id: UUID) -> list[UUID]:
+    """Those in which others may be waiting come first."""
+    unfinished_first = F("game__finished_at").desc(nulls_first=True)
+    seats = Hand.objects.filter(player=player_id).order_by(unfinished_first)
+    game_ids = (
         *Invitation.objects.filter(player=player_id).values_list("game", flat=True),
+        *seats.values_list("game", flat=True),
         *Game.objects.filter(creator=player_id).values_list("id", flat=True),
-    }
+    )
+    return list(dict.fromkeys(game_ids))
 
 
 def _withdraw(table: Table, player_id: UUID) -> None:

@@ -84,7 +84,7 @@ def rematch(game_id: UUID, player_id: UUID) -> tuple[Table, bool]:
                     lobby.take_seat(new, player_id)
                     return new, False
         options = {name: getattr(old.game, name) for name in Options.__dataclass_fields__}
-        others = Player.objects.in_bulk(old.people.keys() - {player_id})
+        others = Player.objects.existing().in_bulk(old.people.keys() - {player_id})
         guests = [others[hand.player_id] for hand in old.hands if hand.player_id in others]
         bots = [hand.bot for hand in old.hands if hand.bot]
         options["players"] = max(1 + len(guests) + len(bots), 2)  # fewer, if an account has gone

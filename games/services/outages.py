@@ -4,7 +4,7 @@ No timeout depends on this, because whatever acts on a clock updates its deadlin
 """
 
 import time
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,20 +14,24 @@ from games.models import Game, Outage
 from games.services import clocks
 
 BATCH = 250
+# This rewrites every running game, so short outages are left to add up first.
+WORTH_SHOWING = timedelta(seconds=10)
 
 
 def credit_outages(seconds: float) -> bool:
     """Work for about `seconds`. Returns whether clocks are still waiting."""
-    pending = list(Outage.objects.filter(credited_at=None).values_list("id", "ended_at"))
-    if not pending:
+    pending = list(Outage.objects.filter(credited_at=None))
+    if sum((each.ended_at - each.started_at for each in pending), timedelta()) <= WORTH_SHOWING:
         return False
-    last_end = max(ended_at for _, ended_at in pending)
+    last_end = max(outage.ended_at for outage in pending)
     stop_at = time.monotonic() + seconds
     while _credit_some(last_end):
         if time.monotonic() > stop_at:
             return True
     if not Game.objects.filter(clock_since__lt=last_end).exists():
-        Outage.objects.filter(pk__in=[pk for pk, _ in pending]).update(credited_at=timezone.now())
+        Outage.objects.filter(pk__in=[each.pk for each in pending]).update(
+            credited_at=timezone.now()
+        )
     return False
 
 

@@ -7,11 +7,14 @@ from games.models import Hand, Invitation
 from games.services import turns
 from games.table import Table
 from players.models import Player
+from players.services import account_deleted
 
 
 def seat_player(table: Table, player: Player) -> None:
     withdraw_invitation(table, player.id)
-    table.people[player.id] = store.read_person(player.id)
+    if not (person := store.read_person(player.id)):
+        raise account_deleted()
+    table.people[player.id] = person
     _add_hand(table, player_id=player.id)
 
 

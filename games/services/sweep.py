@@ -20,7 +20,7 @@ PART_SECONDS = 0.5
 
 
 class Horizon(NamedTuple):
-    """The last moment at which the web was known to be up, and the outages before it.
+    """The last moment at which every web process could take a move, and the outages before it.
 
     Only what fell due by then is acted on: nobody could have answered the rest.
     """
@@ -32,8 +32,9 @@ class Horizon(NamedTuple):
 def sweep() -> None:
     """The heartbeat follows the work, so that a sweep which fails in every round counts as down."""
     more = [pause_all.work_on_request(PART_SECONDS)]
-    if web_was_up := selectors.heartbeats().get(Heartbeat.WEB):
-        now = timezone.now()
+    heartbeat.forget_gone_processes()
+    now = timezone.now()
+    if web_was_up := selectors.working_until(now).get(Heartbeat.WEB):
         horizon = Horizon(min(web_was_up, now), selectors.outages_owed(now))
         more += [part(horizon) for part in (_apply_timeouts, _remind, _expire_open_games)]
     heartbeat.beat(Heartbeat.SWEEP)

@@ -52,7 +52,7 @@ class OneWebhook(ApiView):
     @endpoint("deleteWebhook", tag="webhooks", scope="play", returns={204: None})
     def delete(self, request: Request, id: UUID) -> HttpResponse:
         """Delete a webhook."""
-        services.own_webhook(self.caller.id, id).delete()
+        services.delete_webhook(services.own_webhook(self.caller.id, id))
         return no_content()
 
 

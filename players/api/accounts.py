@@ -14,6 +14,7 @@ class Players(ApiView):
     @endpoint(
         "register",
         tag="accounts",
+        workload="passwords",
         public=True,
         body=bodies.Registration,
         returns={201: present.Registered},

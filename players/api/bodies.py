@@ -9,7 +9,13 @@ from django.utils import timezone
 from rest_framework import serializers
 
 from core.api.caller import SCOPES
-from core.api.fields import CaseInsensitiveChoice, SingleLineText, StrictSerializer, Timestamp
+from core.api.fields import (
+    BoundedList,
+    CaseInsensitiveChoice,
+    SingleLineText,
+    StrictSerializer,
+    Timestamp,
+)
 from players.models import MIN_PASSWORD_LENGTH, USERNAME_PATTERN, USERNAME_RULE
 
 MAX_QUIET_HOURS = 12
@@ -43,8 +49,8 @@ class TokenRequest(StrictSerializer):
     username = serializers.CharField(max_length=100)
     password = password_field()
     name = SingleLineText(required=False, allow_blank=True, max_length=100)
-    scopes = serializers.ListField(
-        child=CaseInsensitiveChoice(SCOPES), required=False, min_length=1
+    scopes = BoundedList(
+        child=CaseInsensitiveChoice(SCOPES), required=False, min_length=1, max_length=50
     )
     expires_at = Timestamp(required=False, allow_null=True, validators=[in_the_future])
 

@@ -41,6 +41,7 @@ class Password(ApiView):
     @endpoint(
         "changePassword",
         tag="email",
+        workload="passwords",
         scope="account",
         body=bodies.PasswordChange,
         returns={204: None},
@@ -75,7 +76,12 @@ class Reset(ApiView):
 
 class ResetConfirm(ApiView):
     @endpoint(
-        "resetPassword", tag="email", public=True, body=bodies.PasswordReset, returns={204: None}
+        "resetPassword",
+        tag="email",
+        workload="passwords",
+        public=True,
+        body=bodies.PasswordReset,
+        returns={204: None},
     )
     def post(self, request: Request) -> HttpResponse:
         """Set a new password, with the last part of the mail's link.

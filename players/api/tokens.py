@@ -22,6 +22,7 @@ class Tokens(ApiView):
     @endpoint(
         "createToken",
         tag="tokens",
+        workload="passwords",
         public=True,
         body=bodies.TokenRequest,
         returns={201: present.IssuedToken},

@@ -7,13 +7,17 @@ import resource
 import signal
 import sys
 import tempfile
+import threading
 import time
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn
 
 from core.logs import logging_config
 from super5_service.cli import QUEUE_THREADS
 from super5_service.cli.checks import check_environment, free_address
+from super5_service.local import web_slots
 from super5_service.local.datadir import DataDir, StartError
 from super5_service.local.supervisor import Child, Supervisor, die_with_parent, stop_on_signals
 
@@ -25,14 +29,16 @@ _SESSION_LIMITS = "-c statement_timeout=8s -c idle_in_transaction_session_timeou
 
 def web(host: str, port: int, workers: int) -> None:
     from granian import Granian
-    from granian.constants import Interfaces
+    from granian.constants import HTTPModes, Interfaces
+    from granian.http import HTTP1Settings
     from granian.log import LogLevels
 
     _prepare()
     _allow_many_sockets()
     address = free_address(host, port)
-    metrics = tempfile.TemporaryDirectory(prefix="super5-metrics-")  # shared by our processes
-    os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics.name
+    shared = tempfile.TemporaryDirectory(prefix="super5-web-")  # between this server's processes
+    os.environ["PROMETHEUS_MULTIPROC_DIR"] = os.environ[web_slots.FOLDER_VARIABLE] = shared.name
+    os.environ[web_slots.ADDRESS_VARIABLE] = f"{address}:{port}"
     server = Granian(
         "super5_service.asgi:application",
         address=address,
@@ -40,6 +46,10 @@ def web(host: str, port: int, workers: int) -> None:
         interface=Interfaces.ASGI,
         workers=workers,
         websockets=False,
+        # While it waits to learn the protocol, granian never closes a connection that stays silent.
+        http=HTTPModes.http1,
+        # The timeout also ends idle connections, so it must outlast a load balancer's usual 60 s.
+        http1_settings=HTTP1Settings(header_read_timeout=65_000, max_buffer_size=64 * 1024),
         backlog=4096,
         backpressure=20_000,  # counts connections, idle ones too
         respawn_failed_workers=True,
@@ -48,7 +58,9 @@ def web(host: str, port: int, workers: int) -> None:
         log_level=LogLevels.warning,
         log_dictconfig=logging_config(),
     )
-    with metrics:
+    with shared:
+        watch = partial(web_slots.kill_frozen_processes, Path(shared.name))
+        threading.Thread(target=watch, daemon=True).start()
         server.serve(target_loader=_load_application, wrap_loader=False)
 
 

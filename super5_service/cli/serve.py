@@ -60,4 +60,4 @@ def _ready(address: str, port: int, began: float) -> bool:
         return False
     age = report["sweep_age_seconds"]
     swept = age is not None and age < time.monotonic() - began
-    return bool(report["database"] == "ok" and (swept or report["broker"] != "ok"))
+    return bool(report["status"] == "ok" and (swept or report["broker"] != "ok"))

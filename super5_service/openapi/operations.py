@@ -20,7 +20,7 @@ Json = dict[str, Any]
 
 _ANY_ROUTE = ("invalid", "not_authenticated", "account_suspended", "rate_limited")
 _ANY_TIME = ("internal_error", "unavailable")
-_ANY_BODY = ("malformed_json", "too_large")
+_ANY_BODY = ("malformed_json", "request_timeout", "too_large")
 
 
 class EndpointSchema(AutoSchema):

@@ -1,4 +1,10 @@
+from functools import partial
+
+from core.api import json_stream
+from core.api.pagination import in_batches
 from games.models import Game
+from games.present import export
+from notifications import outbox
 from tests.support import at, bad_field, ok, refused, start
 
 ONES = "1 1 1 1 1 1"
@@ -52,3 +58,15 @@ def test_an_export_has_all_of_ones_data_and_no_secret(anna, bram):
     seed = bytes(Game.objects.get(pk=game["id"]).seed).hex()
     assert not any(s in response.text for s in (seed, hook["secret"], invitation["join_code"]))
     refused(anna.with_scopes("play").get("/me/export"), 403, "missing_scope")
+
+
+def test_an_export_is_the_same_however_small_its_batches(clock, anna, bram, monkeypatch):
+    ok(anna.post("/me/webhooks", url="https://x.example/"), 201)
+    for _ in range(3):
+        start(anna, bram)
+    outbox.create_pending_deliveries()  # the clock stands still, so these tie on their time
+    whole = ok(anna.get("/me/export"))
+    monkeypatch.setattr(export, "in_batches", partial(in_batches, size=2))
+    monkeypatch.setattr(json_stream, "CHUNK_BYTES", 10)
+    assert ok(anna.get("/me/export")) == whole
+    assert [len(whole[name]) for name in ("games", "feed", "deliveries")] == [3, 6, 6]

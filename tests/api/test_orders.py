@@ -3,8 +3,10 @@ from unittest import mock
 import pytest
 from django.db import connection
 
+from games import statistics
 from games.engine.record import verify
 from games.policy.bots import STEADY_ORDER, steady
+from games.services import automatic
 from games.services.automatic import play_automatic
 from tests.support import User, at, bad_field, deadline, ok, refused, rig, start, together
 
@@ -184,3 +186,20 @@ def test_the_expert_sees_one_seat_holds_no_lock_and_drops_a_stale_choice(
         play_automatic()
     assert seen == [(1, False, [None, None])] * 2
     assert [move["card"] for move in anna.moves(game)] == [None, "1", None, "3"]
+
+
+def test_the_worker_serves_people_first_and_then_the_accounts_with_fewest_games(
+    clock, anna, bram, cleo
+):
+    def waiting_for_the_expert(user, orders=None):
+        clock.wait(1)
+        game = start(user, bots=["expert"], hands=["1 1", "1 1"])
+        ok(user.play(game, orders=orders), 201)
+        return game["id"]
+
+    unattended = waiting_for_the_expert(cleo, {"autopilot": "steady"})
+    many = [waiting_for_the_expert(anna, {"play_forced": True}) for _ in range(2)]
+    single = waiting_for_the_expert(bram)
+    assert list(map(str, automatic._first_in_line())) == [single, *many, unattended]
+    found = statistics.gather()
+    assert (found.automatic_backlog, found.automatic_backlog_age) == (4, 3)

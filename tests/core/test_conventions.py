@@ -5,9 +5,13 @@ from unittest import mock
 import pytest
 from django.db import OperationalError
 from jsonschema_rs import ValidationError
+from rest_framework.serializers import ListField, ListSerializer
 
-from core.database_status import GIVEN_UP
+from core.api.fields import BoundedList, StrictSerializer
+from core.api.parsing import MAX_LIST_LENGTH
+from core.gateway import GIVEN_UP
 from games.models import Game, Hand
+from super5_service.openapi.document import openapi_document
 from tests.contract import check_answer
 from tests.support import User, at, bad_field, ok, refused, start
 
@@ -151,3 +155,38 @@ def test_a_player_with_500_games_can_page_through_them_all(anna, clock):
     assert sorted(game["id"] for game in anna.all("/me/games")) == sorted([*slow, urgent])
     waiting = [game["id"] for game in anna.all("/me/games?my_turn=true&status=&limit=200")]
     assert waiting == [urgent, *sorted(slow)]
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "field", "says"),
+    [
+        ("/games", {"players": 2, "invite": ["a"] * 12_000}, "invite", "no more than 5"),
+        ("/games", {"players": 2, "bots": [1] * 6}, "bots", "no more than 5"),
+        ("/tokens", {"username": "a", "password": "b", "scopes": [1] * 9000}, "scopes", "than 50"),
+        ("orders", {"prefer": [{}] * 15_000}, "prefer", "no more than 40"),
+        ("orders", {"prefer": [[[]] * 100] * 100}, "prefer", "may hold 1000 values"),
+        ("orders", dict.fromkeys(map(str, range(4000)), 0), "999", "may hold 1000 values"),
+    ],
+)
+def test_a_body_of_many_values_is_refused_without_checking_each(anna, route, body, field, says):
+    game = start(anna, bots=["steady"])
+    method, path = ("PUT", at(game, route)) if route == "orders" else ("POST", route)
+    with mock.patch.object(ListField, "run_child_validation") as checking_each:
+        (error,) = refused(anna.send(method, path, body), 400, "invalid")["errors"]
+    assert (error["field"], says in error["detail"], checking_each.called) == (field, True, False)
+
+
+def test_every_list_in_a_body_has_a_limit_that_the_parser_lets_through():
+    openapi_document()  # imports every serializer
+    lists = [
+        field
+        for serializer in subclasses(StrictSerializer)
+        for field in serializer().fields.values()
+        if isinstance(field, ListField | ListSerializer)
+    ]
+    assert len(lists) >= 4
+    assert all(type(f) is BoundedList and f.max_length <= MAX_LIST_LENGTH for f in lists)
+
+
+def subclasses(parent):
+    return [each for child in parent.__subclasses__() for each in (child, *subclasses(child))]

@@ -40,3 +40,11 @@ def test_a_spoiled_record_is_refused_at_its_first_difference(spoil, message):
     spoil(record)
     with pytest.raises(BadRecord, match=message):
         verify(record)
+
+
+@pytest.mark.parametrize("extra", [None, {}, [], 0, False, "", "nothing"])
+def test_an_extra_event_that_is_empty_is_a_difference(extra):
+    record = json.loads((RECORDS / "skip-with-two-players.json").read_text())
+    record["moves"][0]["events"].append(extra)
+    with pytest.raises(BadRecord, match=r"Move 1, event 3: .* the rules give nothing"):
+        verify(record)

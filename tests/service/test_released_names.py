@@ -59,6 +59,7 @@ print(sorted((name, TASKS[name][0]) for name in app.tasks if not name.startswith
     assert printed.strip() == str(
         [
             ("deliver", "notices"),
+            ("finish_deletions", "notices"),
             ("play_automatic", "bots"),
             ("sweep", "clock"),
             ("tidy", "notices"),

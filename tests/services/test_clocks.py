@@ -141,11 +141,14 @@ def test_no_timeout_lands_in_the_first_seconds_of_a_web_outage(clock, anna):
     assert Move.objects.count() == 1
 
 
-def test_ten_seconds_of_silence_are_no_outage(clock, anna):
+@pytest.mark.parametrize("down", [WEB, Heartbeat.NOTICES])
+def test_a_short_outage_is_given_back_at_the_deadline(clock, anna, down):
     game = against_a_bot(anna, turn_seconds=60)
-    clock.wait(10, down=[WEB, SWEEP])
+    clock.wait(8, down=[down])
     clock.sweep()
     assert anna.view(game) == game
+    clock.run(52)
+    assert (anna.view(game)["version"], deadline(anna.view(game))) == (1, clock.after(8))
 
 
 def test_a_turn_that_began_while_the_workers_were_down_gets_back_only_its_share(clock, anna):

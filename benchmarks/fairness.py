@@ -1,0 +1,156 @@
+"""A bystander's moves, while one account does its worst within the rate limits."""
+
+import argparse
+import resource
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from urllib.parse import urlsplit
+
+from harness import faults
+from harness.client import PASSWORD, Client, http
+from harness.inprocess import django_on, scratch_folder
+from harness.load import burst
+from harness.measure import memory_mb, percentile
+from harness.stack import Stack
+
+Trouble = Callable[[], AbstractContextManager[None]]
+
+
+def in_bursts(send: Callable[[int], object], at_once: int, every: float) -> Trouble:
+    @contextmanager
+    def trouble() -> Iterator[None]:
+        def one_burst(stopping: threading.Event) -> None:
+            list(pool.map(send, range(at_once)))
+            stopping.wait(every)
+
+        with ThreadPoolExecutor(at_once) as pool, faults.repeating(one_burst):
+            yield
+
+    return trouble
+
+
+@contextmanager
+def all_of(troubles: list[Trouble]) -> Iterator[None]:
+    with ExitStack() as exits:
+        for trouble in troubles:
+            exits.enter_context(trouble())
+        yield
+
+
+def summary(latencies: list[float]) -> str:
+    median, p99 = (percentile(latencies, share) * 1000 for share in (0.5, 0.99))
+    return f"median {median:.0f} ms, 99th percentile {p99:.0f} ms, of {len(latencies)}"
+
+
+def time_moves(url: str, moves: Iterator[bytes], seconds: float) -> list[float]:
+    """One at a time, each on a new connection, so that they reach every process."""
+    latencies, stop_at = [], time.monotonic() + seconds
+    while time.monotonic() < stop_at:
+        latencies += burst(url, [iter([next(moves)])], 201, 60).latencies
+        time.sleep(0.04)
+    return latencies
+
+
+def time_expert_replies(url: str, count: int) -> list[float]:
+    player, waits = Client(url), list[float]()
+    while len(waits) < count:
+        game = player.post("/games", players=2, bots=["expert"])
+        while game["turn"] and len(waits) < count:
+            game = player.play(game)["game"] if game["you"]["legal"] else player.view(game)
+            began = time.perf_counter()
+            if game["turn"] and game["turn"]["automatic"]:
+                while (game := player.view(game))["turn"] and game["turn"]["automatic"]:
+                    time.sleep(0.03)
+                waits.append(time.perf_counter() - began)
+    return waits
+
+
+def open_expert_games(owner_name: str, count: int) -> None:
+    from games.policy.orders import no_orders
+    from games.services import creation, orders
+    from players.models import Player
+
+    owner = Player.objects.named(owner_name).get().id
+    for _ in range(count):
+        table = creation.create_game(owner, creation.Options(players=6), bots=["expert"] * 5)
+        orders.set_orders(table.game.id, owner, {**no_orders(), "autopilot": "expert"}, None)
+
+
+def idle_connections(stack: Stack, count: int) -> str:
+    """Half of them stay silent, and half stop in the middle of a large body."""
+    half_sent = b"POST /api/v1/games HTTP/1.1\r\nHost: x\r\nContent-Length: 65000\r\n\r\n"
+    address = ("127.0.0.1", urlsplit(stack.url).port or 80)
+    before, began = memory_mb(stack.web_workers("web")), time.monotonic()
+    with ExitStack() as exits:
+        sockets = [exits.enter_context(socket.create_connection(address, 90)) for _ in range(count)]
+        for each in sockets[::2]:
+            each.sendall(half_sent + b" " * 30_000)
+        held = memory_mb(stack.web_workers("web")) - before
+        for each in sockets:
+            with suppress(ConnectionResetError):
+                each.makefile("rb").read()
+    return f"{held:.0f} MB more, and all closed after {time.monotonic() - began:.0f} s"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seconds", type=int, default=15, help="of each case")
+    seconds = parser.parse_args().seconds
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with (
+        scratch_folder() as folder,
+        Stack(folder, SUPER5_RATE_LIMITS="on") as stack,
+        django_on(stack),
+    ):
+        from benchmarks.tables import Tables
+        from harness import bulk
+
+        moves = Tables(range(200), version=1).moves(1)[0]
+        bulk.add_players(range(1000, 1004))
+        bulk.copy_games([bulk.played_game(150)], range(1000, 1500), range(1000, 1004))
+        stack.sql("UPDATE players_token SET scopes = '{account}'")
+        bulk.vacuum()
+        stack.add_roles("web", "worker", "beat", web_processes=2)
+        hog = Client(stack.url, "player1000", bulk.token(1000))
+
+        def sign_in(number: int) -> object:
+            guess = {"username": f"player{number}", "password": PASSWORD}
+            return http.post(f"{stack.url}/api/v1/tokens", json=guess)
+
+        troubles: dict[str, Trouble] = {
+            "64 large bodies at once": lambda: faults.large_bodies(hog, {"id": bulk.game_id(1000)}),
+            "10 exports of 500 games at once": lambda: faults.exports(hog),
+            "32 sign-ins at once": in_bursts(sign_in, 32, every=seconds / 3),
+            "50 lists of 200 games at once": in_bursts(
+                lambda _: hog.send("GET", "/me/games?limit=200"), 50, every=1
+            ),
+        }
+        everything = list(troubles.values())
+        cases: dict[str, Trouble] = {
+            "Calm": nullcontext,
+            **troubles,
+            "All of those": lambda: all_of(everything),
+        }
+        for name, trouble in cases.items():
+            stack.redis().flushall()  # each case starts with full budgets
+            with trouble():
+                print(f"{name}: {summary(time_moves(stack.url, moves, seconds))}", flush=True)
+
+        print(f"The expert's reply, calm: {summary(time_expert_replies(stack.url, 40))}")
+        open_expert_games(hog.name, 850)
+        print(f"With 850 games of experts: {summary(time_expert_replies(stack.url, 40))}")
+        print(f"Moves beside those games: {summary(time_moves(stack.url, moves, seconds))}")
+        print(
+            f"Still waiting: {stack.sql('SELECT count(*) FROM games_game WHERE automatic')[0][0]}"
+        )
+        stack.kill("worker")
+        print(f"5,000 idle connections: {idle_connections(stack, 5000)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,71 @@
+"""The export of all of a player's data."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from uuid import UUID
+
+from core.api.pagination import in_batches
+from core.api.shapes import Shape
+from games import selectors, store
+from games.models import AuditEntry
+from games.present import games as present
+from games.present import shapes
+from games.present.players import Profile, profile
+from notifications.models import Delivery, Notice
+from notifications.present import feed, webhooks
+from players import present as accounts
+from players.models import Player
+
+
+class ExportedGame(Shape):
+    game: shapes.Game
+    moves: list[shapes.Move]
+    """As you saw them. Once a game is over, its record has the rest."""
+
+
+class AccountAct(Shape):
+    at: datetime
+    action: str
+
+
+class Export(Shape):
+    account: accounts.Account
+    profile: Profile
+    vacation_seconds_used: dict[str, float]
+    """By year."""
+    tokens: list[accounts.TokenInfo]
+    webhooks: list[webhooks.Webhook]
+    deliveries: list[webhooks.Delivery]
+    """By webhook and by mail."""
+    feed: list[feed.FeedItem]
+    games: list[ExportedGame]
+    """Those that you sit in or are invited to."""
+    admin_actions: list[AccountAct]
+
+
+def export(player: Player, vacation_used: dict[str, float]) -> dict[str, object]:
+    """An `Export` whose lists are iterators, since they can be of any length."""
+    deliveries = Delivery.objects.filter(player=player).select_related("notice")
+    notices = in_batches(Notice.objects.filter(player=player), "number")
+    acts = in_batches(AuditEntry.objects.filter(player=player), "id")
+    return {
+        "account": accounts.account(player),
+        "profile": profile(player),
+        "vacation_seconds_used": vacation_used,
+        "tokens": map(accounts.token, in_batches(player.tokens.all(), "created_at")),
+        "webhooks": map(webhooks.webhook, in_batches(player.webhooks.all(), "created_at")),
+        "deliveries": map(webhooks.delivery, in_batches(deliveries, "created_at")),
+        "feed": (feed.item(notice, player.username) for notice in notices),
+        "games": _games(player.id),
+        "admin_actions": (AccountAct(at=act.at, action=act.action) for act in acts),
+    }
+
+
+def _games(player_id: UUID) -> Iterator[ExportedGame]:
+    for games in (selectors.games_of(player_id), selectors.invitations_of(player_id)):
+        for game_id in list(games.order_by("created_at").values_list("id", flat=True)):
+            table = store.read(game_id)
+            if table and table.visible_to(player_id):  # they may have left it since
+                hand = table.hand_of(player_id)
+                moves = [present.move(move, hand) for move in selectors.moves(table.game)]
+                yield {"game": present.view(table, hand), "moves": moves}

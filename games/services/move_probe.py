@@ -1,0 +1,79 @@
+"""A web process's heartbeat: a rehearsal of a move, along the path that a real one takes.
+
+It waits for the event loop, the same threads and the same tables as a player's requests do. So
+whatever would keep a move from being taken also keeps the heartbeat from being written.
+"""
+
+import asyncio
+import logging
+import threading
+import time
+from contextlib import suppress
+
+from django.db import Error, transaction
+
+from core.handlers import prepare_connection
+from core.workloads import WORKLOADS
+from games import store
+from games.models import Heartbeat
+from games.services import heartbeat
+from players.authentication import find_token
+
+PROBE_EVERY_SECONDS = 0.4
+
+log = logging.getLogger("super5.heartbeat")
+
+
+class MoveProbe:
+    def __init__(self) -> None:
+        self._name: str | None = None
+        self._passed_at: float | None = None
+        self._beating = threading.Lock()
+        self._signed_off = False
+
+    @property
+    def passing(self) -> bool:
+        """Whether this process takes moves now. One that runs no probe has only its database."""
+        if self._name is None:
+            return True
+        longest_gap = Heartbeat.LONGEST_GAP[Heartbeat.WEB].total_seconds()
+        return self._passed_at is not None and time.monotonic() - self._passed_at <= longest_gap
+
+    async def run(self, process_name: str) -> None:
+        self._name, loop = process_name, asyncio.get_running_loop()
+        while True:
+            try:
+                # A player reads the game before they move, and reads have threads of their own.
+                await loop.run_in_executor(WORKLOADS["general"].threads, lambda: None)
+                await loop.run_in_executor(WORKLOADS["moves"].threads, self._rehearse, process_name)
+            except Error:
+                pass  # the gap in the heartbeat is the report
+            except Exception:
+                log.exception("The rehearsal of a move failed.")
+            await asyncio.sleep(PROBE_EVERY_SECONDS)
+
+    async def sign_off(self) -> None:
+        """Call it once `run` is cancelled. If the database is away, the row ages out instead."""
+        if self._name and self.passing:
+            work = WORKLOADS["moves"].threads.submit(self._sign_off, self._name)
+            with suppress(Error, TimeoutError):
+                await asyncio.wait_for(asyncio.wrap_future(work), timeout=1)
+
+    def _rehearse(self, process_name: str) -> None:
+        prepare_connection()
+        find_token("")
+        with transaction.atomic():
+            store.rehearse_move()
+        with self._beating:
+            if not self._signed_off:
+                heartbeat.beat_web_process(process_name, first=self._passed_at is None)
+                self._passed_at = time.monotonic()
+
+    def _sign_off(self, process_name: str) -> None:
+        prepare_connection()
+        with self._beating:  # a last rehearsal must not write the row again
+            self._signed_off = True
+            heartbeat.sign_off(process_name)
+
+
+move_probe = MoveProbe()

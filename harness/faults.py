@@ -1,0 +1,112 @@
+"""Trouble for a stack, short of an outright stop. Each kind lasts while its block runs."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import httpx
+import psutil
+import psycopg
+
+from harness.client import Client, Json, http
+from harness.stack import Stack
+
+# As large as a body may be, and of the most values.
+LARGE_BODY = b'{"prefer": [' + b",".join([b"{}"] * 21_800) + b"]}"
+
+
+@contextmanager
+def frozen(*processes: psutil.Process) -> Iterator[None]:
+    def send(number: signal.Signals) -> None:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.send_signal(number)
+
+    send(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        send(signal.SIGCONT)
+
+
+@contextmanager
+def table_locked(stack: Stack, table: str) -> Iterator[None]:
+    with psycopg.connect(stack.cluster.url()) as connection:
+        connection.execute(f"LOCK TABLE {table}")
+        yield
+
+
+@contextmanager
+def crash_loop(stack: Stack, part: str) -> Iterator[None]:
+    """The web server is killed just after each first heartbeat, and started again."""
+    own = f"%:{stack.urls[part].rpartition(':')[2]} slot %"
+
+    def last_beat() -> object:
+        return stack.sql("SELECT max(at) FROM games_webprocess WHERE name LIKE %s", own)[0][0]
+
+    def crash(stopping: threading.Event) -> None:
+        stack.kill(part)
+        before = last_beat()
+        stack.start(part)
+        while last_beat() in (before, None) and not stopping.wait(0.02):
+            pass
+
+    with repeating(crash):
+        yield
+
+
+@contextmanager
+def large_bodies(client: Client, game: Json, at_once: int = 64) -> Iterator[None]:
+    """Bursts of the costliest body that a move's own budget allows."""
+    url = f"{client.url}/api/v1/games/{game['id']}/orders"
+
+    def send(_: int) -> None:
+        with suppress(httpx.TransportError):
+            http.put(url, content=LARGE_BODY, headers=client.headers)
+
+    def burst(stopping: threading.Event) -> None:
+        list(pool.map(send, range(at_once)))
+        stopping.wait(at_once / 20)
+
+    with ThreadPoolExecutor(at_once) as pool, repeating(burst):
+        yield
+
+
+@contextmanager
+def exports(client: Client, at_once: int = 10) -> Iterator[None]:
+    stopping = threading.Event()
+
+    def download() -> None:
+        url = f"{client.url}/api/v1/me/export"
+        with (
+            suppress(httpx.TransportError),
+            http.stream("GET", url, headers=client.headers) as body,
+        ):
+            any(stopping.is_set() for _ in body.iter_raw())
+
+    with ThreadPoolExecutor(at_once) as pool:
+        for _ in range(at_once):
+            pool.submit(download)
+        try:
+            yield
+        finally:
+            stopping.set()
+
+
+@contextmanager
+def repeating(act: Callable[[threading.Event], None]) -> Iterator[None]:
+    stopping = threading.Event()
+
+    def repeat() -> None:
+        while not stopping.is_set():
+            act(stopping)
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(repeat)
+        try:
+            yield
+        finally:
+            stopping.set()
+        running.result()

@@ -1,0 +1,83 @@
+"""The numbered slots of one web server's processes, and replacing a process that is frozen.
+
+A slot is a file. A process locks the first free one, writes its id there, and keeps touching it
+from its event loop. The lock ends with the process, so its replacement gets the same slot.
+"""
+
+import asyncio
+import fcntl
+import logging
+import os
+import signal
+import socket
+import time
+from collections import Counter
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import NoReturn, TextIO
+
+FOLDER_VARIABLE, ADDRESS_VARIABLE = "SUPER5_WEB_SLOTS", "SUPER5_WEB_ADDRESS"
+FROZEN_AFTER_SECONDS = 6
+
+log = logging.getLogger("super5.supervisor")
+
+
+class Slot:
+    """This process's slot. Under a server other than `super5 web` it has only a name."""
+
+    def __init__(self) -> None:
+        self.name = f"{socket.gethostname()} process {os.getpid()}"
+        self._file: TextIO | None = None
+        if folder := os.environ.get(FOLDER_VARIABLE):
+            number, self._file = _claim(Path(folder))
+            self.name = f"{socket.gethostname()} {os.environ[ADDRESS_VARIABLE]} slot {number}"
+
+    async def keep_touching(self) -> None:
+        while self._file:
+            os.utime(self._file.fileno())
+            await asyncio.sleep(0.5)
+
+
+def kill_frozen_processes(folder: Path) -> NoReturn:
+    """Run in a thread of the server's main process, which starts a new process for a dead one.
+
+    It counts its own looks instead of seconds, so a pause of the whole machine kills nothing.
+    """
+    touched: dict[Path, int] = {}
+    unchanged = Counter[Path]()
+    while True:
+        time.sleep(1)
+        for path in folder.glob("slot-*"):
+            with suppress(OSError, ValueError):  # the process, or the folder, has just gone
+                now = path.stat().st_mtime_ns
+                unchanged[path] = unchanged[path] + 1 if touched.get(path) == now else 0
+                touched[path] = now
+                if unchanged[path] >= FROZEN_AFTER_SECONDS:
+                    _kill_holder(path)
+
+
+def _claim(folder: Path) -> tuple[int, TextIO]:
+    for number in count(1):
+        file = (folder / f"slot-{number}").open("a")
+        if _try_lock(file):
+            file.truncate(0)
+            print(os.getpid(), file=file, flush=True)
+            return number, file
+        file.close()
+    raise AssertionError
+
+
+def _kill_holder(path: Path) -> None:
+    with path.open() as file:
+        if not _try_lock(file):  # so the id is that of a process which is still there
+            log.warning("The web process in %s is frozen: replacing it.", path.name)
+            os.kill(int(file.read()), signal.SIGKILL)
+
+
+def _try_lock(file: TextIO) -> bool:
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True

@@ -1,0 +1,85 @@
+"""Trouble that leaves the web server half alive costs nobody a turn, and then clocks run again."""
+
+import time
+from datetime import UTC, datetime
+
+import pytest
+
+from harness import faults
+from harness.client import Client, http, start_game
+from harness.processes import eventually, running
+from harness.punctual import PunctualTables
+from harness.stack import Stack
+from super5_service.local.broker import redis_program
+from tests.support import need
+
+TURN = 6
+TROUBLE = 9
+
+pytestmark = pytest.mark.xdist_group("fair clocks")
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    need(redis_program(), "Redis")
+    with Stack(tmp_path_factory.mktemp("stack")) as stack:
+        stack.add_roles("web", "worker", "beat", web_processes=2)
+        yield stack
+
+
+@pytest.fixture
+def absent_game(stack):
+    stack.wait_until_ready()
+    return start_game([Client(stack.url) for _ in range(2)], clock={"turn_seconds": TURN})
+
+
+def timed_out_at(stack, game):
+    first = "SELECT at FROM games_move WHERE game_id = %s AND number = 2"
+    return eventually(lambda: stack.sql(first, game["id"]), 90)[0][0]
+
+
+def assert_fair(stack, trouble, absent_game, meanwhile=lambda: None):
+    with PunctualTables(stack, TURN, tables=4) as tables:
+        with trouble:
+            ends = time.monotonic() + TROUBLE
+            meanwhile()
+            time.sleep(max(ends - time.monotonic(), 0))
+        before = tables.moves
+        eventually(lambda: tables.moves >= before + 8, 60)
+        waited = timed_out_at(stack, absent_game) - datetime.fromisoformat(
+            absent_game["started_at"]
+        )
+    assert tables.timeouts() == []
+    assert waited.total_seconds() > TURN + 3
+
+
+def test_a_frozen_process_is_replaced_and_costs_no_turn(stack, absent_game):
+    victim, other = stack.web_workers("web")
+    assert_fair(
+        stack, faults.frozen(victim), absent_game, lambda: eventually(lambda: not running(victim))
+    )
+    assert (running(other), len(stack.web_workers("web"))) == (True, 2)
+
+
+def test_a_server_that_dies_after_each_first_heartbeat_costs_no_turn(stack, absent_game):
+    assert_fair(stack, faults.crash_loop(stack, "web"), absent_game)
+
+
+def test_a_locked_table_costs_no_turn_and_shows_in_readyz(stack, absent_game):
+    def not_ready():
+        answer = http.get(f"{stack.url}/readyz")
+        report = answer.json()
+        return (answer.status_code, report["database"], report["clocks"]) == (503, "ok", "stopped")
+
+    locked = faults.table_locked(stack, "players_token")
+    assert_fair(stack, locked, absent_game, lambda: eventually(not_ready, TROUBLE))
+
+
+def test_timeouts_resume_when_a_server_has_gone_for_good(stack):
+    stack.add_roles("web2")
+    game = start_game([Client(stack.url) for _ in range(2)], clock={"turn_seconds": TURN})
+    stack.kill("web2")
+    del stack.urls["web2"]
+    gone_at = datetime.now(UTC)
+    assert (timed_out_at(stack, game) - gone_at).total_seconds() > TURN
+    assert stack.sql("SELECT count(*) FROM games_webprocess") == [(2,)]

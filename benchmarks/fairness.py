@@ -6,8 +6,9 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from multiprocessing import get_context
 from urllib.parse import urlsplit
 
 from harness import faults
@@ -46,13 +47,27 @@ def summary(latencies: list[float]) -> str:
     return f"median {median:.0f} ms, 99th percentile {p99:.0f} ms, of {len(latencies)}"
 
 
-def time_moves(url: str, moves: Iterator[bytes], seconds: float) -> list[float]:
+def time_moves(url: str, moves: list[bytes], seconds: float) -> list[float]:
     """One at a time, each on a new connection, so that they reach every process."""
-    latencies, stop_at = [], time.monotonic() + seconds
+    latencies, stop_at = list[float](), time.monotonic() + seconds
     while time.monotonic() < stop_at:
-        latencies += burst(url, [iter([next(moves)])], 201, 60).latencies
+        latencies += burst(url, [iter([moves[len(latencies)]])], 201, 60).latencies
         time.sleep(0.04)
     return latencies
+
+
+class Bystander:
+    """In a process of its own, so that the troublemaker's threads do not hold up its stopwatch."""
+
+    def __init__(self, url: str, moves: list[bytes], seconds: int) -> None:
+        self.url, self.moves, self.seconds = url, moves, seconds
+        self.process = ProcessPoolExecutor(1, get_context("spawn"))
+        self.process.submit(time_moves, url, [], 0).result()
+
+    def play(self) -> str:
+        latencies = self.process.submit(time_moves, self.url, self.moves, self.seconds).result()
+        del self.moves[: len(latencies)]
+        return summary(latencies)
 
 
 def time_expert_replies(url: str, count: int) -> list[float]:
@@ -110,12 +125,13 @@ def main() -> None:
         from benchmarks.tables import Tables
         from harness import bulk
 
-        moves = Tables(range(200), version=1).moves(1)[0]
+        moves = list(Tables(range(200), version=1).moves(1)[0])
         bulk.add_players(range(1000, 1004))
         bulk.copy_games([bulk.played_game(150)], range(1000, 1500), range(1000, 1004))
         stack.sql("UPDATE players_token SET scopes = '{account}'")
         bulk.vacuum()
         stack.add_roles("web", "worker", "beat", web_processes=2)
+        bystander = Bystander(stack.url, moves, seconds)
         hog = Client(stack.url, "player1000", bulk.token(1000))
 
         def sign_in(number: int) -> object:
@@ -139,12 +155,12 @@ def main() -> None:
         for name, trouble in cases.items():
             stack.redis().flushall()  # each case starts with full budgets
             with trouble():
-                print(f"{name}: {summary(time_moves(stack.url, moves, seconds))}", flush=True)
+                print(f"{name}: {bystander.play()}", flush=True)
 
         print(f"The expert's reply, calm: {summary(time_expert_replies(stack.url, 40))}")
         open_expert_games(hog.name, 850)
         print(f"With 850 games of experts: {summary(time_expert_replies(stack.url, 40))}")
-        print(f"Moves beside those games: {summary(time_moves(stack.url, moves, seconds))}")
+        print(f"Moves beside those games: {bystander.play()}")
         print(
             f"Still waiting: {stack.sql('SELECT count(*) FROM games_game WHERE automatic')[0][0]}"
         )

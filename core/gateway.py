@@ -121,7 +121,7 @@ async def _answer(share: Share, handler: Handler, environ: Environ, body: bytes)
 
     The request is run again as one that finds the database down, since not every page needs it.
     """
-    async with share.turns:
+    async with share.turn():
         if database_is_down():
             return await _on_spare_thread(handler, environ | {GIVEN_UP: True}, body)
         work = share.threads.submit(_respond, handler, environ)

@@ -5,10 +5,11 @@ at once waits behind their own.
 """
 
 import asyncio
-from collections.abc import Callable, Iterator
+import math
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -18,29 +19,50 @@ T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Any])
 
 
-@dataclass
+MOVES_COUNT_FOR_SECONDS = 1
+LONGEST_REST_SECONDS = 0.5
+
+
 class Share:
     """One caller's part of a workload. It is used only on the event loop."""
 
-    threads: ThreadPoolExecutor
-    turns: asyncio.Semaphore
-    requests: int = 0  # being read, waiting or running
+    def __init__(self, workload: "Workload") -> None:
+        self.threads, self._workload = workload.threads, workload
+        self._turns = asyncio.Semaphore(workload.per_caller)
+        self.requests = 0  # being read, waiting or running
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        """A caller with a queue rests as long as they ran, while moves need the processor."""
+        await self._turns.acquire()
+        self._workload.last_used = began = time.monotonic()
+        try:
+            yield
+        finally:
+            now, moves = time.monotonic(), WORKLOADS["moves"]
+            queued = self.requests > self._workload.per_caller and self._workload is not moves
+            if queued and now - moves.last_used < MOVES_COUNT_FOR_SECONDS:
+                rest = min(now - began, LONGEST_REST_SECONDS)
+                asyncio.get_running_loop().call_later(rest, self._turns.release)
+            else:
+                self._turns.release()
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
-        async with self.turns:
+        async with self.turn():
             return await asyncio.wrap_future(self.threads.submit(function, *arguments))
 
 
 class Workload:
     def __init__(self, name: str, threads: int) -> None:
         self.threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
-        self._per_caller = max(threads // 2, 1)
+        self.per_caller = max(threads // 2, 1)
+        self.last_used = -math.inf
         self._shares: dict[object, Share] = {}
 
     @contextmanager
     def share_of(self, caller: object) -> Iterator[Share]:
         if not (share := self._shares.get(caller)):
-            share = self._shares[caller] = Share(self.threads, asyncio.Semaphore(self._per_caller))
+            share = self._shares[caller] = Share(self)
         share.requests += 1
         try:
             yield share

@@ -113,7 +113,7 @@ def idle_connections(stack: Stack, count: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=15, help="of each case")
+    parser.add_argument("--seconds", type=int, default=20, help="of each case")
     seconds = parser.parse_args().seconds
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

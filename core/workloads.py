@@ -55,7 +55,8 @@ class Share:
 class Workload:
     def __init__(self, name: str, threads: int) -> None:
         self.threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
-        self.per_caller = max(threads // 2, 1)
+        # Moves are short and may wait for a lock. Other work can keep the interpreter busy.
+        self.per_caller = max(threads // (2 if name == "moves" else 4), 1)
         self.last_used = -math.inf
         self._shares: dict[object, Share] = {}
 

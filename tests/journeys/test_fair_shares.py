@@ -23,8 +23,12 @@ def stack(tmp_path_factory):
         yield stack
 
 
-@pytest.mark.parametrize(("method", "route"), [("DELETE", "orders"), ("POST", "start")])
-def test_an_account_with_many_tokens_holds_only_its_share_of_the_threads(stack, method, route):
+@pytest.mark.parametrize(
+    ("method", "route", "share"), [("DELETE", "orders", 2), ("POST", "start", 1)]
+)
+def test_an_account_with_many_tokens_holds_only_its_share_of_the_threads(
+    stack, method, route, share
+):
     hog, *others = (Client(stack.url) for _ in range(3))
     stuck, game = start_game([hog, others[0]]), start_game(others)
     secrets = [hog.post("/tokens", username=hog.name, password=PASSWORD) for _ in range(8)]
@@ -35,9 +39,9 @@ def test_an_account_with_many_tokens_holds_only_its_share_of_the_threads(stack, 
         with psycopg.connect(stack.cluster.url()) as holder:
             holder.execute("SELECT FROM games_game WHERE id = %s FOR UPDATE", [stuck["id"]])
             sent = [pool.submit(d.send, method, f"/games/{stuck['id']}/{route}") for d in devices]
-            eventually(lambda: stack.sql(WAITING)[0][0] >= 2)
+            eventually(lambda: stack.sql(WAITING)[0][0] >= share)
             assert others[game["turn"]["seat"]].play(game)["game"]["version"] == 2
-            assert (stack.sql(WAITING), any(each.done() for each in sent)) == ([(2,)], False)
+            assert (stack.sql(WAITING), any(each.done() for each in sent)) == ([(share,)], False)
         assert all(each.result().is_success for each in sent)
 
 

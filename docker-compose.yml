@@ -1,20 +1,35 @@
 # docs/operating.md says what to put in .env. No secret has a default.
 
+x-logging: &logging
+  driver: json-file
+  options:
+    max-size: 10m
+    max-file: "5"
+
 x-role: &role
+  logging: *logging
   build: .
   init: true
   restart: unless-stopped
   environment:
-    DATABASE_URL: postgresql://super5@postgres:5432/super5
+    DATABASE_URL: ${DATABASE_URL:-postgresql://super5@postgres:5432/super5}
     PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
-    REDIS_URL: redis://redis:6379/0
+    REDIS_URL: ${REDIS_URL:-redis://redis:6379/0}
     EMAIL_URL: ${EMAIL_URL:-}
+    SUPER5_ALERT_URL: ${SUPER5_ALERT_URL:-}
+    SUPER5_DEBUG: ${SUPER5_DEBUG:-}
     SUPER5_EMAIL_FROM: ${SUPER5_EMAIL_FROM:-}
+    SUPER5_HSTS_SECONDS: ${SUPER5_HSTS_SECONDS:-}
+    SUPER5_LISTEN_URL: ${SUPER5_LISTEN_URL:-}
+    SUPER5_LOG_LEVEL: ${SUPER5_LOG_LEVEL:-}
     SUPER5_METRICS_TOKEN: ${SUPER5_METRICS_TOKEN:-}
+    SUPER5_PREPARED_STATEMENTS: ${SUPER5_PREPARED_STATEMENTS:-}
     SUPER5_PUBLIC_URL: ${SUPER5_PUBLIC_URL:?set SUPER5_PUBLIC_URL in .env}
+    SUPER5_RATE_LIMITS: ${SUPER5_RATE_LIMITS:-}
     SUPER5_SECRET_KEY: ${SUPER5_SECRET_KEY:?set SUPER5_SECRET_KEY in .env}
     # A proxy on this host arrives from Docker's own network.
     SUPER5_TRUSTED_PROXIES: ${SUPER5_TRUSTED_PROXIES:-172.16.0.0/12,192.168.0.0/16}
+    SUPER5_WEB_THREADS: ${SUPER5_WEB_THREADS:-}
     SUPER5_WEBHOOK_ALLOW: ${SUPER5_WEBHOOK_ALLOW:-}
   volumes:
     - data:/data
@@ -33,6 +48,7 @@ x-often: &often
 services:
   postgres:
     image: postgres:17
+    logging: *logging
     restart: unless-stopped
     # Failing rows and statements hold seeds and hands, so they stay out of the log.
     command:
@@ -55,6 +71,7 @@ services:
   # It holds only hints and counts, so it has no volume.
   redis:
     image: redis:7
+    logging: *logging
     restart: unless-stopped
     command: [redis-server, --save, ""]
     healthcheck:

@@ -4,10 +4,12 @@ import logging
 import threading
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote
 
 from celery import Celery
 from django.conf import settings
 
+from core.service_urls import redis_parameters
 from core.sql import DATABASE_DOWN, drop_dead_connections
 
 Work = Callable[[], None]
@@ -20,7 +22,7 @@ log = logging.getLogger("super5.tasks")
 def _broker() -> tuple[str, dict[str, Any], dict[str, Any]]:
     """The broker's URL, with the options for those who receive and for those who send."""
     if settings.REDIS_URL:
-        url = settings.REDIS_URL.replace("unix://", "redis+socket://")
+        url = _in_celerys_words(redis_parameters(settings.REDIS_URL))
         sending = {"socket_timeout": 0.25, "socket_connect_timeout": 0.25, "max_retries": 0}
         return url, {"socket_timeout": 5, "socket_connect_timeout": 2}, sending
     folder = str(settings.DATA_DIR / "broker")
@@ -28,11 +30,27 @@ def _broker() -> tuple[str, dict[str, Any], dict[str, Any]]:
     return "filesystem://", {**options, "polling_interval": 0.05}, options
 
 
+def _in_celerys_words(redis: dict[str, Any]) -> str:
+    """Celery reads a database, a password and TLS options differently from `redis`."""
+    user, password = (quote(redis[key] or "", safe="") for key in ("username", "password"))
+    login = f"{user}:{password}@" if user or password else ""
+    if path := redis.get("unix_socket_path"):
+        return f"redis+socket://{login}{quote(path)}?virtual_host={redis['db']}"
+    host = f"[{redis['host']}]" if ":" in redis["host"] else redis["host"]
+    return f"redis://{login}{host}:{redis['port']}/{redis['db']}"
+
+
+def _tls_options() -> dict[str, Any] | None:
+    redis = redis_parameters(settings.REDIS_URL) if settings.REDIS_URL else {}
+    return {key: value for key, value in redis.items() if key.startswith("ssl_")} or None
+
+
 _url, _receiving, _sending = _broker()
 
 app = Celery("super5")
 app.conf.update(
     broker_url=_url,
+    broker_use_ssl=_tls_options(),
     broker_transport=None if settings.REDIS_URL else "core.file_transport:Transport",
     broker_transport_options=_receiving,
     broker_connection_max_retries=None,

@@ -121,6 +121,8 @@ KINDS = {
 class Problem(Exception):
     """A refusal, with one of the codes in `KINDS` and any extra members of its body."""
 
+    token_error: str | None = None  # RFC 6750's word for what is wrong with the token
+
     def __init__(
         self, code: str, detail: str, *, retry_after: int | None = None, **members: Any
     ) -> None:
@@ -140,6 +142,13 @@ class Problem(Exception):
             "detail": self.detail,
             **self.members,
         }
+
+
+class BadToken(Problem):
+    token_error = "invalid_token"
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("not_authenticated", detail)
 
 
 def invalid(field: str, detail: str) -> Problem:

@@ -11,6 +11,8 @@ from django.conf import settings
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from core.service_urls import redis_parameters
+
 T = TypeVar("T")
 
 TIMEOUT = 0.1
@@ -29,14 +31,14 @@ def try_command(command: Callable[[redis.Redis], T]) -> T | None:
         return command(_client(settings.REDIS_URL))
     except (redis.RedisError, OSError) as error:
         _skip_until = time.monotonic() + SKIP_SECONDS
-        log.warning("Redis failed (%s), so this process counts by itself.", type(error).__name__)
+        log.warning("Redis failed, so this process counts by itself: %s", error)
         return None
 
 
 @cache
 def _client(url: str) -> redis.Redis:
-    return redis.Redis.from_url(
-        url.replace("redis+socket://", "unix://"),
+    return redis.Redis(
+        **redis_parameters(url),
         socket_timeout=TIMEOUT,
         socket_connect_timeout=TIMEOUT,
         retry=Retry(NoBackoff(), 0),

@@ -24,7 +24,9 @@ def rows(statement: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tupl
     with database.wrap_database_errors:
         if statement not in cursors:
             cursors[statement] = psycopg.Cursor(database.connection)
-        return list(cursors[statement].execute(statement, params, prepare=True).fetchall())
+        with database.connection.limited():
+            cursors[statement].execute(statement, params, prepare=True)
+        return list(cursors[statement].fetchall())
 
 
 def lost_connection(error: Exception) -> bool:

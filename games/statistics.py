@@ -1,8 +1,11 @@
 """How the service is doing, for the admin's front page and for Prometheus."""
 
+import math
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
 
+from django.conf import settings
 from django.db.models import Count, Min, Q, QuerySet
 from django.db.models.functions import TruncHour
 from django.utils import timezone
@@ -32,6 +35,8 @@ class Statistics:
     notices_retrying: int
     moves_by_hour: dict[datetime, int]  # the last 24, oldest first
     outages: list[Outage]  # of the last week, latest first
+    makes_backups: bool
+    backup_age: float | None  # of the latest, if there is one
 
 
 def overdue(games: QuerySet[Game]) -> QuerySet[Game]:
@@ -73,8 +78,44 @@ def gather() -> Statistics:
         notice_backlog_age=max((now - (part["since"] or now)).total_seconds() for part in backlog),
         notices_retrying=pending.filter(next_attempt_at__gt=now).count(),
         moves_by_hour=moves_by_hour(now),
+        makes_backups=bool(settings.BACKUP_FOLDER),
+        backup_age=_backup_age(now),
         outages=list(Outage.objects.filter(ended_at__gt=now - 168 * HOUR).order_by("-ended_at")),
     )
+
+
+def gauges(found: Statistics) -> dict[str, tuple[float, str]]:
+    """Each figure and its meaning, by its name in Prometheus without `super5_`."""
+    *_, last_hour, this_hour = found.moves_by_hour.values()
+    outage_seconds = sum(outage.length.total_seconds() for outage in found.outages)
+    sweep_age = math.inf if found.sweep_age is None else found.sweep_age
+    named: dict[str, tuple[float, str]] = {
+        "active_games": (found.active_games, "Games in play, paused ones too."),
+        "paused_games": (found.paused_games, "Games that an admin has paused."),
+        "open_games": (found.open_games, "Games that wait for players."),
+        "overdue_turns": (found.overdue_turns, "Turns that a worker is late with."),
+        "failing_games": (found.failing_games, "Games on which the worker raised."),
+        "automatic_backlog": (found.automatic_backlog, "Games that wait for the bots worker."),
+        "automatic_backlog_age_seconds": (found.automatic_backlog_age, "The longest such wait."),
+        "sweep_age_seconds": (sweep_age, "Time since the last timeout sweep."),
+        "silent_roles": (len(found.silent_roles), "Roles in an outage right now."),
+        "notice_backlog": (found.notice_backlog, "Notices and deliveries that are due."),
+        "notice_backlog_age_seconds": (found.notice_backlog_age, "The oldest of them."),
+        "notices_retrying": (found.notices_retrying, "Deliveries that wait for a retry."),
+        "moves_this_hour": (this_hour, "Moves since the hour began."),
+        "moves_last_hour": (last_hour, "Moves in the last whole hour."),
+        "recent_outages": (len(found.outages), "Gaps in a heartbeat in the last week."),
+        "recent_outage_seconds": (outage_seconds, "Their lengths, summed."),
+    }
+    if found.makes_backups:
+        age = math.inf if found.backup_age is None else found.backup_age
+        named["backup_age_seconds"] = (age, "Time since `super5 serve` last made a backup.")
+    return named
+
+
+def _backup_age(now: datetime) -> float | None:
+    dumps = Path(settings.BACKUP_FOLDER).glob("*.dump") if settings.BACKUP_FOLDER else ()
+    return min((now.timestamp() - path.stat().st_mtime for path in dumps), default=None)
 
 
 def moves_by_hour(now: datetime) -> dict[datetime, int]:

@@ -4,6 +4,7 @@ from core.broker import task
 from games.models import Heartbeat
 from games.services import heartbeat
 from games.services.accounts import finish_deletions
+from games.services.alerts import check_alerts
 from games.services.automatic import play_automatic
 from games.services.cleanup import clean_up
 from games.services.sweep import sweep
@@ -11,6 +12,7 @@ from notifications import senders
 
 task("sweep")(sweep)
 task("play_automatic")(play_automatic)
+task("check_alerts", one_at_a_time=True)(check_alerts)
 task("tidy", one_at_a_time=True)(clean_up)
 task("finish_deletions", one_at_a_time=True)(finish_deletions)
 

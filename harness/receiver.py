@@ -24,6 +24,7 @@ class Receiver(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.received: list[Received] = []
+        self.answer_headers = {"Location": f"{self.url}/elsewhere"}
         self.closing = threading.Event()
         self.answer: Callable[[BaseHTTPRequestHandler], int] = lambda request: 204
 
@@ -54,7 +55,8 @@ class _Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): text for name, text in self.headers.items()}
         self.server.received.append(Received(self.path, headers, body))
         self.send_response(self.server.answer(self))
-        self.send_header("Location", f"{self.server.url}/elsewhere")
+        for name, text in self.server.answer_headers.items():
+            self.send_header(name, text)
         self.end_headers()
 
     def log_message(self, *_: Any) -> None:

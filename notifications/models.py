@@ -55,6 +55,9 @@ class Webhook(models.Model):
     secret = models.CharField(max_length=64)
     disabled_reason = models.TextField(blank=True)  # empty while it is on
     failing_since = models.DateTimeField(null=True)
+    failures = models.IntegerField(db_default=0, default=0)  # attempts that have failed in a row
+    retry_at = models.DateTimeField(null=True)  # no item is posted before this
+    retry_at_was_asked = models.BooleanField(db_default=False, default=False)  # then no test either
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -79,6 +82,7 @@ class Delivery(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     notice = models.ForeignKey(Notice, models.CASCADE, null=True, related_name="deliveries")
     type = models.CharField(max_length=32)  # the notice's, `test`, or a kind of account mail
+    details = models.JSONField(null=True)  # what an account mail has to say
     channel = models.CharField(max_length=16)
     webhook = models.ForeignKey(Webhook, models.SET_NULL, null=True, related_name="deliveries")
     lane = models.UUIDField()  # the webhook's id, or the player's: a lane sends one at a time

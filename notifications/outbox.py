@@ -4,7 +4,7 @@ A lane is one address, such as a webhook or a mailbox. It sends one at a time, o
 """
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -13,14 +13,13 @@ from django.utils import timezone
 
 from core import sql
 from notifications.channels import CHANNELS
-from notifications.channels.base import Outcome, Skip
+from notifications.channels.base import DELAYS, Outcome, Postpone, Skip, backoff
 from notifications.models import Delivery, Notice
 from players.models import AccountMail
 
 BATCH = 500
 LEASE = timedelta(seconds=20)
-# Seconds before each retry: a little over a day in all.
-DELAYS = (2, 5, 15, 60, 300, 900, 1800, 3600, 7200, 14400, 28800, 32400)
+STEP_ASIDE_AFTER = 3  # failures, so that one item which a receiver cannot take blocks no other
 
 # The delivery `d` may be attempted: it is time, and nothing in its lane is on its way.
 _DUE = """
@@ -37,7 +36,7 @@ _LEASE_NEXT = f"""
     UPDATE games_delivery SET leased_until = %(until)s
     WHERE id = (
         SELECT d.id FROM games_delivery d WHERE d.lane = %(lane)s AND {_DUE}
-        ORDER BY d.created_at LIMIT 1
+        ORDER BY d.created_at, d.notice_id LIMIT 1
     ) AND next_attempt_at <= %(now)s AND (leased_until IS NULL OR leased_until <= %(now)s)
     RETURNING id
 """
@@ -69,7 +68,11 @@ def create_pending_deliveries() -> bool:
 
 def _delivery_for(mail: AccountMail) -> Delivery:
     return Delivery(
-        player_id=mail.player_id, lane=mail.player_id, type=mail.kind, channel=Delivery.EMAIL
+        player_id=mail.player_id,
+        lane=mail.player_id,
+        type=mail.kind,
+        details=mail.details,
+        channel=Delivery.EMAIL,
     )
 
 
@@ -98,23 +101,37 @@ def attempt_next(lane: UUID) -> bool:
     except Skip as skip:
         row.update(status=State.SKIPPED, reason=str(skip), next_attempt_at=None, leased_until=None)
         return True
+    except Postpone as postponed:
+        row.update(leased_until=None)
+        _hold_lane(lane, postponed.until)
+        return False
     except Exception as error:
         if sql.lost_connection(error):  # which is no fault of the receiver's
             raise
         log.exception("A delivery failed.", extra={"fields": {"delivery": delivery.id}})
         outcome = Outcome("The service failed, and has logged why.")
-    channel.after_attempt(delivery, outcome)
-    _record(row, delivery, outcome)
+    if held_until := channel.after_attempt(delivery, outcome):
+        _hold_lane(lane, held_until)
+    _record(row, delivery, outcome, held_until)
     return not outcome.error
 
 
-def _record(row: QuerySet[Delivery], delivery: Delivery, outcome: Outcome) -> None:
+def _hold_lane(lane: UUID, until: datetime) -> None:
+    waiting = Delivery.objects.filter(lane=lane, status=State.PENDING, next_attempt_at__lt=until)
+    waiting.update(next_attempt_at=until)
+
+
+def _record(
+    row: QuerySet[Delivery], delivery: Delivery, outcome: Outcome, held_until: datetime | None
+) -> None:
     now, tries = timezone.now(), len(delivery.attempts)
     status, retry_at = State.DELIVERED, None
     if outcome.error and (outcome.final or tries >= len(DELAYS)):
         status = State.FAILED
     elif outcome.error:
-        status, retry_at = State.PENDING, now + timedelta(seconds=DELAYS[tries])
+        status, retry_at = State.PENDING, held_until or now + backoff(tries + 1)
+        if tries + 1 >= STEP_ASIDE_AFTER:
+            retry_at = max(retry_at, now + backoff(tries + 1)) + timedelta(seconds=2)
     tried = {"at": now.isoformat(), "status_code": outcome.status_code, "error": outcome.error}
     row.update(
         status=status,

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 
 from core import sql
 from core.api.caller import Caller
-from core.problems import Problem
+from core.problems import BadToken, Problem
 from players.models import Token
 
 LOOKUP = """
@@ -51,7 +51,7 @@ class BearerAuthentication(BaseAuthentication):
             raise Problem("not_authenticated", "The Authorization header must be `Bearer TOKEN`.")
         found = find_token(secret.strip())
         if not found:
-            raise Problem("not_authenticated", "The token is unknown, revoked or expired.")
+            raise BadToken("The token is unknown, revoked or expired.")
         *identity, active = found
         if not active:
             raise suspended()

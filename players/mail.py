@@ -44,7 +44,9 @@ def compose(player: Player, mail: Mail, unsubscribe_from: str | None = None) -> 
     return EmailMessage(subject, body, to=[player.email], headers=headers)
 
 
-def about_the_account(kind: str, player: Player) -> Mail | None:
+def about_the_account(
+    kind: str, player: Player, details: dict[str, Any] | None = None
+) -> Mail | None:
     """The mail for an `AccountMail` of this kind, or None if it no longer applies."""
     if kind == AccountMail.CONFIRM and player.email and not player.email_confirmed:
         token = signing.dumps([player.id.hex, _address_signature(player)], salt="confirm")
@@ -52,7 +54,13 @@ def about_the_account(kind: str, player: Player) -> Mail | None:
     if kind == AccountMail.RESET and player.email_confirmed:
         token = f"{player.id.hex}.{default_token_generator.make_token(player)}"
         return Mail("mail/reset_password.txt", {"link": _link("reset", token)})
+    if details is not None and player.email_confirmed:
+        return Mail(f"mail/{kind}.txt", details | {"settings_link": settings_link()})
     return None
+
+
+def settings_link() -> str:
+    return f"{settings.PUBLIC_URL}/#/settings"
 
 
 def player_to_confirm(token: str) -> Player | None:

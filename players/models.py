@@ -96,10 +96,11 @@ class Token(models.Model):
 class AccountMail(models.Model):
     """A mail that has been asked for. The notices worker takes it from here."""
 
-    CONFIRM, RESET = "confirm_address", "reset_password"
+    CONFIRM, RESET, WEBHOOK_OFF = "confirm_address", "reset_password", "webhook_off"
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
-    kind = models.CharField(max_length=32)
+    kind = models.CharField(max_length=32)  # its template is `mail/KIND.txt`
+    details = models.JSONField(null=True)  # for that template
 
     def __str__(self) -> str:
         return self.kind

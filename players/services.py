@@ -11,7 +11,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from core import ratelimit
-from core.problems import Problem
+from core.problems import BadToken, Problem
 from players.authentication import digest, suspended
 from players.email_services import ask_to_confirm
 from players.models import MAIL_KINDS, Player, Token
@@ -26,7 +26,7 @@ def account(player_id: UUID, *, lock: bool = False) -> Player:
 
 
 def account_deleted() -> Problem:
-    return Problem("not_authenticated", "The account has been deleted.")
+    return BadToken("The account has been deleted.")
 
 
 @transaction.atomic

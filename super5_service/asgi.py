@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ django.setup()
 
 from django.apps import apps
 from django.conf import settings
+from django.db import connection
 from django.urls import get_resolver
 from servestatic import ServeStaticASGI
 
@@ -20,6 +22,8 @@ from core import gateway
 from core.database_status import DatabaseMonitor
 from core.gateway import Message, Receive, Send
 from core.handlers import ApiHandler, PageHandler
+from core.sql import DATABASE_DOWN
+from games.services.alerts import CHECK_EVERY, check_alerts
 from games.services.move_probe import move_probe
 from notifications.streams.hub import hub
 from super5_service.local.web_slots import Slot
@@ -48,7 +52,7 @@ async def _lifespan(receive: Receive, send: Send) -> None:
     sys.setswitchinterval(0.001)  # or a move waits 5 ms for a busy thread after each query
     monitor, slot = DatabaseMonitor(), Slot()
     monitor.start()
-    jobs = (hub.run(), move_probe.run(slot.name), slot.keep_touching())
+    jobs = (hub.run(), move_probe.run(slot.name), slot.keep_touching(), _watch_for_alerts())
     tasks = [asyncio.create_task(job) for job in jobs]
     _end_streams_on_signal()
     await send({"type": "lifespan.startup.complete"})
@@ -58,6 +62,24 @@ async def _lifespan(receive: Receive, send: Send) -> None:
     await move_probe.sign_off()
     monitor.stop()
     await send({"type": "lifespan.shutdown.complete"})
+
+
+async def _watch_for_alerts() -> None:
+    """In a thread of its own, since an alert's receiver may be slow."""
+
+    def check() -> None:
+        try:
+            check_alerts()
+        except DATABASE_DOWN:
+            pass  # it has been logged, and cannot be reported from here
+        except Exception:
+            logging.getLogger("super5.alerts").exception("Checking for alerts failed.")
+        finally:
+            connection.close()
+
+    while settings.ALERT_URL:
+        await asyncio.sleep(CHECK_EVERY.total_seconds() + 1)
+        await asyncio.to_thread(check)
 
 
 def _end_streams_on_signal() -> None:

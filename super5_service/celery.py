@@ -37,7 +37,7 @@ class FrugalScheduler(Scheduler):
             self._sender.send(entry.task)
         except Exception as error:
             if not self._failing:
-                self.logger.warning("The broker cannot be reached (%s).", type(error).__name__)
+                self.logger.warning("The broker cannot be reached: %s", error)
             self._failing = True
         else:
             self._failing = False

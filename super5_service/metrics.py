@@ -32,27 +32,7 @@ class ServiceCollector(Collector):
         yield Gauge("super5_database_up", "Whether the database answered.", int(bool(found)))
         if found is None:
             return
-        *_, last_hour, this_hour = found.moves_by_hour.values()
-        outage_seconds = sum(outage.length.total_seconds() for outage in found.outages)
-        sweep_age = float("inf") if found.sweep_age is None else found.sweep_age
-        for name, text, value in [
-            ("active_games", "Games in play, paused ones too.", found.active_games),
-            ("paused_games", "Games that an admin has paused.", found.paused_games),
-            ("open_games", "Games that wait for players.", found.open_games),
-            ("overdue_turns", "Turns that a worker is late with.", found.overdue_turns),
-            ("failing_games", "Games on which the worker raised.", found.failing_games),
-            ("automatic_backlog", "Games that wait for the bots worker.", found.automatic_backlog),
-            ("automatic_backlog_age_seconds", "The longest wait.", found.automatic_backlog_age),
-            ("sweep_age_seconds", "Time since the last timeout sweep.", sweep_age),
-            ("silent_roles", "Roles in an outage right now.", len(found.silent_roles)),
-            ("notice_backlog", "Notices and deliveries that are due.", found.notice_backlog),
-            ("notice_backlog_age_seconds", "The oldest of them.", found.notice_backlog_age),
-            ("notices_retrying", "Deliveries that wait for a retry.", found.notices_retrying),
-            ("moves_this_hour", "Moves since the hour began.", this_hour),
-            ("moves_last_hour", "Moves in the last whole hour.", last_hour),
-            ("recent_outages", "Gaps in a heartbeat in the last week.", len(found.outages)),
-            ("recent_outage_seconds", "Their lengths, summed.", outage_seconds),
-        ]:
+        for name, (value, text) in statistics.gauges(found).items():
             yield Gauge(f"super5_{name}", text, value)
 
 

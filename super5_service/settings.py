@@ -1,5 +1,7 @@
 """Django's settings, from the environment. docs/operating.md describes each variable."""
 
+import os
+import zoneinfo
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -7,13 +9,17 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 from corsheaders.defaults import default_headers
-from psycopg.conninfo import conninfo_to_dict
 
 from core.logs import logging_config
+from core.service_urls import mail_settings, postgres_parameters
 from super5_service.local.datadir import DataDir
 
 django_stubs_ext.monkeypatch()
 env = environ.Env(interpolate=False)
+# Compose passes on a setting that is not set as an empty one.
+env.ENVIRON = {name: text for name, text in os.environ.items() if text}
+# Only the `tzdata` package is used, so that replicas agree on a deadline whatever their hosts have.
+zoneinfo.reset_tzpath([])
 
 
 def _networks(name: str) -> list[IPv4Network | IPv6Network]:
@@ -29,6 +35,8 @@ RATE_LIMITS_ON = env.str("SUPER5_RATE_LIMITS", "on").strip().lower() != "off"
 TRUSTED_PROXIES = _networks("SUPER5_TRUSTED_PROXIES")
 WEBHOOK_ALLOW = _networks("SUPER5_WEBHOOK_ALLOW")
 LISTEN_URL = env.str("SUPER5_LISTEN_URL", "") or env.str("DATABASE_URL", "")
+ALERT_URL = env.str("SUPER5_ALERT_URL", "")
+BACKUP_FOLDER = env.str("SUPER5_BACKUP_FOLDER", "")  # set by `super5 serve` if it makes backups
 METRICS_TOKEN = env.str("SUPER5_METRICS_TOKEN", "")
 WEB_THREADS = env.int("SUPER5_WEB_THREADS", 4)
 
@@ -68,6 +76,7 @@ PERIODIC_TASKS = {
     "deliver": ("notices", 1.0),
     "tidy": ("notices", 120.0),
     "finish_deletions": ("notices", 5.0),
+    "check_alerts": ("notices", 5.0),
 }
 
 INSTALLED_APPS = [
@@ -127,16 +136,20 @@ STATIC_URL = "/static/"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
-# Read as libpq reads it, so whatever URL works for psql works here.
-_database = conninfo_to_dict(env.str("DATABASE_URL", ""))
+# The roles switch the timeouts on. Migrations and other commands may take their time.
+DATABASE_TIMEOUTS = env.bool("SUPER5_DATABASE_TIMEOUTS", False)
+# None means yes, except behind a pooler. Only `core.sql` prepares: the ORM's cursors never do.
+PREPARED_STATEMENTS = env.bool("SUPER5_PREPARED_STATEMENTS", None)
+
+_database = postgres_parameters("DATABASE_URL", env.str("DATABASE_URL", "") or "dbname=super5")
 DATABASES = {
     "default": {
-        "ENGINE": "django.db.backends.postgresql",
-        "NAME": _database.pop("dbname", "super5"),
+        "ENGINE": "core.postgres",
+        "NAME": _database.pop("dbname", ""),
         **{key.upper(): _database.pop(key, "") for key in ("user", "password", "host", "port")},
         "CONN_HEALTH_CHECKS": True,
+        "DISABLE_SERVER_SIDE_CURSORS": True,  # behind a pooler they vanish between transactions
         "OPTIONS": {
-            "connect_timeout": 2,
             # The pool's pauses between attempts keep doubling until `reconnect_timeout`.
             "pool": {
                 "min_size": 1,
@@ -144,8 +157,6 @@ DATABASES = {
                 "timeout": 2,
                 "reconnect_timeout": 1,
             },
-            # Only statements that ask for it are prepared: the ORM's cursors never are.
-            "prepare_threshold": 0 if env.bool("SUPER5_PREPARED_STATEMENTS", True) else None,
             **_database,
         },
     }
@@ -174,7 +185,7 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 1024
 
 EMAIL_BACKEND = "core.mail_folder.FolderBackend"
 if env.str("EMAIL_URL", ""):
-    vars().update(env.email_url("EMAIL_URL"))
+    vars().update(mail_settings(env.str("EMAIL_URL")))
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("SUPER5_EMAIL_FROM", "") or "Super 5 <super5@localhost>"
 PASSWORD_RESET_TIMEOUT = 3600
@@ -182,7 +193,14 @@ PASSWORD_RESET_TIMEOUT = 3600
 CORS_ALLOW_ALL_ORIGINS = True
 CORS_URLS_REGEX = r"^/api/"
 CORS_ALLOW_HEADERS = (*default_headers, "idempotency-key", "if-none-match", "last-event-id")
-CORS_EXPOSE_HEADERS = ("Date", "ETag", "Retry-After", "Location", "X-Request-ID")
+CORS_EXPOSE_HEADERS = (
+    "Date",
+    "ETag",
+    "Retry-After",
+    "Location",
+    "X-Request-ID",
+    "WWW-Authenticate",
+)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["players.authentication.BearerAuthentication"],

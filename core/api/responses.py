@@ -51,7 +51,9 @@ def problem_response(problem: Problem) -> HttpResponse:
     response = json_response(problem.body(), problem.kind.status, "application/problem+json")
     if problem.retry_after:
         response["Retry-After"] = str(problem.retry_after)
-    if problem.kind.status == 401:
+    if error := "insufficient_scope" if problem.code == "missing_scope" else problem.token_error:
+        response["WWW-Authenticate"] = f'Bearer error="{error}"'
+    elif problem.kind.status == 401:
         response["WWW-Authenticate"] = "Bearer"
     return response
 

@@ -7,6 +7,7 @@ from django.urls import path
 
 from core.client_address import client_address
 from core.problems import Problem
+from core.wording import duration
 from core.workloads import workload
 from games import statistics
 from games.models import Heartbeat
@@ -22,6 +23,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     context = {
         "figures": found,
         "sweep_is_late": found.sweep_age is None or found.sweep_age > Heartbeat.STALE_AFTER.seconds,
+        "backup_age": found.backup_age is not None and duration(found.backup_age),
         "most": most,
         "bars": [(hour, n, round(100 * n / most)) for hour, n in found.moves_by_hour.items()],
     }

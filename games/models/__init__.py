@@ -3,9 +3,10 @@ from games.models.game import Game, IdempotencyKey, Invitation, Status
 from games.models.hand import Hand
 from games.models.move import Move, MoveCount
 from games.models.notice import Delivery, Feed, Notice, Webhook
-from games.models.uptime import Heartbeat, Outage, WebProcess
+from games.models.uptime import AlertState, Heartbeat, Outage, WebProcess
 
 __all__ = [
+    "AlertState",
     "AuditEntry",
     "Delivery",
     "Feed",

@@ -46,3 +46,14 @@ class Outage(models.Model):
     @property
     def length(self) -> timedelta:
         return timedelta(seconds=round((self.ended_at - self.started_at).total_seconds()))
+
+
+class AlertState(models.Model):
+    """One row: which alert conditions hold, and what the operator has been told."""
+
+    next_check_at = models.DateTimeField()  # also the lease of whoever is checking
+    holding_since = models.JSONField(default=dict)  # condition: Unix time
+    reported = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return ", ".join(self.reported) or "No alerts"

@@ -1,9 +1,14 @@
 """What the outbox asks of a channel."""
 
+import random
 from abc import ABC, abstractmethod
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from notifications.models import Delivery, Notice
+
+# Seconds before each retry: a little over a day in all.
+DELAYS = (2, 5, 15, 60, 300, 900, 1800, 3600, 7200, 14400, 25200, 36000)
 
 
 class Outcome(NamedTuple):
@@ -12,10 +17,23 @@ class Outcome(NamedTuple):
     error: str | None = None
     status_code: int | None = None
     final: bool = False  # trying again would not help
+    retry_after: float | None = None  # the seconds that the receiver asked us to wait
 
 
 class Skip(Exception):
     """The message should not be sent, for this reason."""
+
+
+class Postpone(Exception):
+    """Nothing in this lane may be sent yet."""
+
+    def __init__(self, until: datetime) -> None:
+        self.until = until
+
+
+def backoff(failures: int) -> timedelta:
+    """The pause after this many failures in a row. Jitter parts those that failed together."""
+    return timedelta(seconds=DELAYS[min(failures, len(DELAYS)) - 1] * random.uniform(1, 1.2))
 
 
 class Channel(ABC):
@@ -31,10 +49,11 @@ class Channel(ABC):
 
     @abstractmethod
     def send(self, delivery: Delivery) -> Outcome:
-        """Make one attempt, or raise `Skip`. Wait on the network only inside `slot_released`."""
+        """Make one attempt, or raise `Skip` or `Postpone`. Wait only inside `slot_released`."""
 
-    def after_attempt(self, delivery: Delivery, outcome: Outcome) -> None:  # noqa: B027
-        """Note what the attempt says about the address, if the channel keeps track of that."""
+    def after_attempt(self, delivery: Delivery, outcome: Outcome) -> datetime | None:
+        """Note what the attempt says about the address. Returns until when its whole lane waits."""
+        return None
 
     def new_delivery(self, notice: Notice, **address: object) -> Delivery:
         """`address` must hold the `lane`: deliveries that share one go out one at a time."""

@@ -1,5 +1,7 @@
 """Mail: about a feed item, or about the account."""
 
+import logging
+import re
 import smtplib
 
 from django.core.mail import EmailMessage
@@ -10,6 +12,8 @@ from notifications.feed_types import FEED_TYPES
 from notifications.models import Delivery, Notice
 from players import mail
 from players.models import Player
+
+log = logging.getLogger("super5.mail")
 
 
 class EmailChannel(Channel):
@@ -27,21 +31,37 @@ class EmailChannel(Channel):
         try:
             with slot_released():
                 message.send()
-        except smtplib.SMTPRecipientsRefused as error:
-            code, _ = next(iter(error.recipients.values()))
-            return Outcome(
-                f"The mail server refused the address ({code}).", code, final=code >= 500
-            )
         except OSError as error:
-            return Outcome(f"The mail server did not take the mail ({type(error).__name__}).")
+            outcome = _failure(error)
+            fields = {"delivery": delivery.id, "reason": outcome.error, "said": _said(error)}
+            log.warning("A mail was not sent.", extra={"fields": fields})
+            return outcome
         return Outcome()
+
+
+def _failure(error: OSError) -> Outcome:
+    """A 5xx is final if it is about this mail. One about our login or sender can be put right."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        code, _ = next(iter(error.recipients.values()))
+        return Outcome(f"The mail server refused the address ({code}).", code, final=code >= 500)
+    if isinstance(error, smtplib.SMTPDataError):
+        code = error.smtp_code
+        return Outcome(f"The mail server refused the mail ({code}).", code, final=code >= 500)
+    return Outcome(f"The mail server did not take the mail ({type(error).__name__}).")
+
+
+def _said(error: OSError) -> str:
+    """The server's own words, for the operator, without any player's address."""
+    return re.sub(r"[^\s<'\"]+@[^\s>'\"]+", "(address)", str(error))[:300]
 
 
 def _compose(delivery: Delivery) -> EmailMessage:
     if delivery.notice:
         return _about_a_feed_item(delivery.notice, delivery.player)
-    if wording := mail.about_the_account(delivery.type, delivery.player):
+    if wording := mail.about_the_account(delivery.type, delivery.player, delivery.details):
         return mail.compose(delivery.player, wording)
+    if delivery.details is not None:
+        raise Skip("There is no confirmed address.")
     raise Skip("The address has changed or been confirmed since.")
 
 

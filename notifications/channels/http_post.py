@@ -1,10 +1,13 @@
 """One POST to an address that a player chose, through the address guard."""
 
 import asyncio
+import re
 import ssl
+import time
 from functools import cache
 
 import httpx
+from django.utils.http import parse_http_date_safe
 
 from notifications import address_guard
 from notifications.channels.base import Outcome
@@ -16,7 +19,7 @@ CONNECT_SECONDS = 4
 def post(address: str, headers: dict[str, str], body: bytes) -> Outcome:
     try:
         url = address_guard.check_url(address)
-        status = asyncio.run(_post(url, address_guard.addresses(url), headers, body))
+        status, retry_after = asyncio.run(_post(url, address_guard.addresses(url), headers, body))
     except address_guard.Refused as error:
         return Outcome(str(error))
     except (TimeoutError, httpx.TimeoutException):
@@ -27,14 +30,15 @@ def post(address: str, headers: dict[str, str], body: bytes) -> Outcome:
         return Outcome(f"The connection failed ({type(error).__name__}).")
     if 200 <= status < 300:
         return Outcome(status_code=status)
+    wait = _seconds_to_wait(retry_after) if status in (429, 503) else None
     redirect = " Redirects are not followed." if 300 <= status < 400 else ""
-    return Outcome(f"The receiver answered {status}.{redirect}", status, final=status == 410)
+    return Outcome(f"The receiver answered {status}.{redirect}", status, retry_after=wait)
 
 
 async def _post(
     url: httpx.URL, addresses: list[address_guard.Address], headers: dict[str, str], body: bytes
-) -> int:
-    """Only the status is read, never the answer's body."""
+) -> tuple[int, str]:
+    """The status and `Retry-After`. The answer's body is never read."""
     timeouts = httpx.Timeout(None, connect=CONNECT_SECONDS).as_dict()
     async with asyncio.timeout(SECONDS), httpx.AsyncHTTPTransport(verify=_tls()) as transport:
         while True:
@@ -52,7 +56,15 @@ async def _post(
                     raise
             else:
                 await response.aclose()
-                return response.status_code
+                return response.status_code, response.headers.get("Retry-After", "")
+
+
+def _seconds_to_wait(retry_after: str) -> float | None:
+    """It is a number, which Discord gives with a fraction, or a date."""
+    if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", retry_after):
+        return float(retry_after)
+    moment = parse_http_date_safe(retry_after)
+    return max(moment - time.time(), 0) if moment else None
 
 
 @cache

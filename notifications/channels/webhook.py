@@ -1,18 +1,24 @@
 """Webhooks: feed items as JSON or as a line of chat, signed as Standard Webhooks says."""
 
-from datetime import timedelta
+from datetime import datetime
+from importlib.metadata import version
 
+from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from standardwebhooks import Webhook as Signer
 
 from core.api.responses import to_json
-from notifications.channels import http_post
-from notifications.channels.base import Channel, Outcome, Skip
+from notifications.channels import http_post, webhook_health
+from notifications.channels.base import Channel, Outcome, Postpone, Skip
 from notifications.connection_slots import slot_released
 from notifications.feed_types import FEED_TYPES
-from notifications.models import Delivery, Notice, Webhook
+from notifications.models import Delivery, Notice
 from notifications.present import chat, feed
+
+_VERSION = version("super5")
+# The answers that mean "this webhook is gone". Discord and Slack ban a sender who keeps trying.
+_GONE = {"json": (410,), "discord": (401, 404, 410), "slack": (403, 404, 410)}
 
 
 class WebhookChannel(Channel):
@@ -32,32 +38,37 @@ class WebhookChannel(Channel):
             raise Skip("The webhook was deleted.")
         if webhook.disabled_reason and delivery.notice:
             raise Skip("The webhook was switched off.")
-        body, now = to_json(_payload(delivery, webhook.format)), timezone.now()
+        now = timezone.now()
+        # The owner's test may cut our own pause short, but not one that the receiver asked for.
+        must_wait = delivery.notice or webhook.retry_at_was_asked
+        if must_wait and webhook.retry_at and webhook.retry_at > now:
+            raise Postpone(webhook.retry_at)
+        body = to_json(_payload(delivery, webhook.format))
         message_id = f"msg_{delivery.id.hex}"
         headers = {
             "content-type": "application/json",
-            "user-agent": "Super5-Webhooks",
+            "user-agent": user_agent(webhook.format),
             "webhook-id": message_id,
             "webhook-timestamp": str(int(now.timestamp())),
             "webhook-signature": Signer(webhook.secret).sign(message_id, now, body.decode()),
         }
         with slot_released():
-            return http_post.post(webhook.url, headers, body)
+            outcome = http_post.post(webhook.url, headers, body)
+        return outcome._replace(final=outcome.status_code in _GONE[webhook.format])
 
-    def after_attempt(self, delivery: Delivery, outcome: Outcome) -> None:
-        """A success switches a webhook on. A 410, or a day of only failures, switches it off."""
-        webhook, now = Webhook.objects.filter(pk=delivery.lane), timezone.now()
-        if not outcome.error:
-            if delivery.webhook and delivery.webhook.failing_since:
-                webhook.update(failing_since=None, disabled_reason="")
-            return
-        webhook.filter(failing_since=None).update(failing_since=now)
-        if outcome.final:
-            webhook.update(disabled_reason=outcome.error)
-        else:
-            failed_for_a_day = webhook.filter(failing_since__lte=now - timedelta(days=1))
-            reason = f"Every attempt has failed for a day. {outcome.error}"
-            failed_for_a_day.update(disabled_reason=reason)
+    def after_attempt(self, delivery: Delivery, outcome: Outcome) -> datetime | None:
+        if not delivery.webhook:
+            return None
+        if outcome.error:
+            return webhook_health.note_failure(delivery.webhook, outcome)
+        webhook_health.note_success(delivery.webhook)
+        return None
+
+
+def user_agent(form: str) -> str:
+    if form == "discord":  # it requires this form
+        return f"DiscordBot ({settings.PUBLIC_URL}, {_VERSION}) Super5-Webhooks"
+    return "Super5-Webhooks"
 
 
 def _payload(delivery: Delivery, form: str) -> object:
@@ -65,4 +76,4 @@ def _payload(delivery: Delivery, form: str) -> object:
     if form == "json":
         return feed.item(notice, player.username) if notice else feed.test_item(delivery)
     line = FEED_TYPES[notice.type].chat_line(notice, player) if notice else _("This webhook works.")
-    return chat.chat_payload(form, f"{player.username}: {line}")
+    return chat.chat_payload(form, player.username, line)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from uuid import UUID
 
 import psycopg
@@ -11,6 +11,8 @@ from django.conf import settings
 from django.db import Error
 
 from core.gateway import in_thread
+from core.postgres.connection import log_connection_failure
+from core.service_urls import postgres_parameters
 from notifications.streams import limits
 from notifications.streams.followers import Follower
 from notifications.streams.wakeups import CHANNEL
@@ -52,15 +54,18 @@ class Hub:
             woken.set()
 
     async def _listen(self) -> None:
+        parameters = postgres_parameters("SUPER5_LISTEN_URL", settings.LISTEN_URL)
         while True:
-            with suppress(psycopg.Error):
+            try:
                 async with await psycopg.AsyncConnection.connect(
-                    settings.LISTEN_URL, autocommit=True, connect_timeout=2, options=""
+                    **parameters, autocommit=True
                 ) as connection:
                     await connection.execute(f"LISTEN {CHANNEL}")
                     async for message in connection.notifies():
                         for key in message.payload.split():
                             self._wake(key)
+            except psycopg.Error as error:
+                log_connection_failure(error)
             await asyncio.sleep(1)
 
     async def _poll(self) -> None:

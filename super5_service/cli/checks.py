@@ -3,30 +3,54 @@
 import ipaddress
 import os
 import socket
-from urllib.parse import urlsplit
+from collections.abc import Callable
+from functools import partial
 
+from core import service_urls
 from super5_service.local.datadir import StartError
 
 _SCHEMES = {
     "DATABASE_URL": ("postgres", "postgresql"),
+    "SUPER5_LISTEN_URL": ("postgres", "postgresql"),
     "REDIS_URL": ("redis", "rediss", "unix", "redis+socket"),
     "EMAIL_URL": ("smtp", "smtp+tls", "smtp+ssl", "smtps", "consolemail", "dummymail"),
     "SUPER5_PUBLIC_URL": ("http", "https"),
+    "SUPER5_ALERT_URL": ("http", "https", "mailto"),
+}
+_READERS: dict[str, Callable[[str], object]] = {
+    "DATABASE_URL": partial(service_urls.postgres_parameters, "DATABASE_URL"),
+    "SUPER5_LISTEN_URL": partial(service_urls.postgres_parameters, "SUPER5_LISTEN_URL"),
+    "REDIS_URL": service_urls.redis_parameters,
+    "EMAIL_URL": service_urls.mail_settings,
 }
 _NETWORKS = ("SUPER5_TRUSTED_PROXIES", "SUPER5_WEBHOOK_ALLOW")
 
 
 def check_environment() -> None:
     for name, schemes in _SCHEMES.items():
-        if os.environ.get(name) and _scheme(os.environ[name]) not in schemes:
-            starts = " or ".join(f"{scheme}://" for scheme in schemes)
+        if os.environ.get(name) and os.environ[name].partition(":")[0].lower() not in schemes:
+            starts = " or ".join(f"{scheme}:" for scheme in schemes)
             raise StartError(f"{name} is not a URL that starts with {starts}.")
+    for name, read in _READERS.items():
+        try:
+            if url := os.environ.get(name):
+                read(url)
+        except service_urls.BadUrl as error:
+            raise StartError(str(error)) from None
     for name in _NETWORKS:
         for network in os.environ.get(name, "").replace(",", " ").split():
             try:
                 ipaddress.ip_network(network, strict=False)
             except ValueError:
                 raise StartError(f"{name} holds {network!r}, which is not a network.") from None
+
+
+def is_on(name: str) -> bool:
+    """For a setting that is on by default."""
+    word = os.environ.get(name, "").strip().lower() or "on"
+    if word not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
+        raise StartError(f"{name} is {word!r}, but must be on or off.")
+    return word in ("on", "true", "yes", "1")
 
 
 def check_database(url: str) -> None:
@@ -56,10 +80,3 @@ def free_address(host: str, port: int) -> str:
             f"Cannot listen on {host} port {port}: {reason}. Choose another with --host or --port."
         ) from error
     return str(address[0])
-
-
-def _scheme(url: str) -> str | None:
-    try:
-        return urlsplit(url).scheme
-    except ValueError:
-        return None

@@ -6,12 +6,9 @@ import os
 import resource
 import signal
 import sys
-import tempfile
 import threading
 import time
 from contextlib import suppress
-from functools import partial
-from pathlib import Path
 from typing import Any, NoReturn
 
 from core.logs import logging_config
@@ -23,9 +20,6 @@ from super5_service.local.supervisor import Child, Supervisor, die_with_parent, 
 
 SUPER5 = (sys.executable, "-P", "-m", "super5_service")
 
-# Threads have no time limits of their own, and a frozen process must not hold a game's lock.
-_SESSION_LIMITS = "-c statement_timeout=8s -c idle_in_transaction_session_timeout=8s"
-
 
 def web(host: str, port: int, workers: int) -> None:
     from granian import Granian
@@ -36,8 +30,6 @@ def web(host: str, port: int, workers: int) -> None:
     _prepare()
     _allow_many_sockets()
     address = free_address(host, port)
-    shared = tempfile.TemporaryDirectory(prefix="super5-web-")  # between this server's processes
-    os.environ["PROMETHEUS_MULTIPROC_DIR"] = os.environ[web_slots.FOLDER_VARIABLE] = shared.name
     os.environ[web_slots.ADDRESS_VARIABLE] = f"{address}:{port}"
     server = Granian(
         "super5_service.asgi:application",
@@ -58,9 +50,9 @@ def web(host: str, port: int, workers: int) -> None:
         log_level=LogLevels.warning,
         log_dictconfig=logging_config(),
     )
-    with shared:
-        watch = partial(web_slots.kill_frozen_processes, Path(shared.name))
-        threading.Thread(target=watch, daemon=True).start()
+    with web_slots.shared_folder() as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = os.environ[web_slots.FOLDER_VARIABLE] = str(folder)
+        threading.Thread(target=web_slots.kill_frozen_processes, args=[folder], daemon=True).start()
         server.serve(target_loader=_load_application, wrap_loader=False)
 
 
@@ -113,7 +105,7 @@ def _prepare() -> None:
     if not os.environ.get("REDIS_URL"):
         data.create()
         (data.path / "broker").mkdir(exist_ok=True)
-    os.environ.setdefault("PGOPTIONS", _SESSION_LIMITS)
+    os.environ["SUPER5_DATABASE_TIMEOUTS"] = "on"
 
 
 def _allow_many_sockets() -> None:

@@ -19,7 +19,7 @@ def find(major: int | None = None) -> Path:
     """The folder that holds `postgres`: of version `major`, or else the first that will do."""
     for folder in _candidates():
         if (folder / "postgres").exists() and (folder / "initdb").exists():
-            found = _major(folder)
+            found = _major(folder / "postgres")
             if found == major or (major is None and found >= OLDEST):
                 return folder
     if major:
@@ -30,16 +30,28 @@ def find(major: int | None = None) -> Path:
     )
 
 
-def _candidates() -> Iterator[Path]:
-    if on_path := shutil.which("initdb"):
+def find_client(program: str, server_major: int) -> Path:
+    """`pg_dump` or `pg_restore`. A newer one will do, but the nearest is best.
+
+    What a newer `pg_dump` writes, the server's own `pg_restore` may not read.
+    """
+    found = [folder / program for folder in _candidates(program) if (folder / program).exists()]
+    majors = {path: major for path in found if (major := _major(path)) >= server_major}
+    if not majors:
+        raise StartError(f"This needs the {program} of PostgreSQL {server_major} or later.")
+    return min(majors, key=majors.__getitem__)
+
+
+def _candidates(program: str = "initdb") -> Iterator[Path]:
+    if on_path := shutil.which(program):
         yield Path(os.path.realpath(on_path)).parent
     yield from sorted(Path("/usr/lib/postgresql").glob("[1-9][0-9]/bin"), reverse=True)
     if (wheel := importlib.util.find_spec(WHEEL)) and wheel.origin:
         yield from sorted(Path(wheel.origin).parent.glob("pginstall*/bin"))
 
 
-def _major(folder: Path) -> int:
-    said = subprocess.run([folder / "postgres", "--version"], capture_output=True, text=True)
+def _major(program: Path) -> int:
+    said = subprocess.run([program, "--version"], capture_output=True, text=True)
     number = re.search(r"\d+", said.stdout)
     return int(number[0]) if number else 0
 

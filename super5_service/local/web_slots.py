@@ -8,17 +8,21 @@ import asyncio
 import fcntl
 import logging
 import os
+import shutil
 import signal
 import socket
+import tempfile
 import time
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import NoReturn, TextIO
 
 FOLDER_VARIABLE, ADDRESS_VARIABLE = "SUPER5_WEB_SLOTS", "SUPER5_WEB_ADDRESS"
 FROZEN_AFTER_SECONDS = 6
+_FOLDER_PREFIX = "super5-metrics-"
 
 log = logging.getLogger("super5.supervisor")
 
@@ -37,6 +41,22 @@ class Slot:
         while self._file:
             os.utime(self._file.fileno())
             await asyncio.sleep(0.5)
+
+
+@contextmanager
+def shared_folder() -> Iterator[Path]:
+    """A folder for one server's slots and metrics. It also removes those of killed servers."""
+    for stale in Path(tempfile.gettempdir()).glob(f"{_FOLDER_PREFIX}*"):
+        with suppress(OSError), (stale / "lock").open() as lock:
+            if lock.read() and _try_lock(lock):  # it is empty until its server has locked it
+                shutil.rmtree(stale)
+    with (
+        tempfile.TemporaryDirectory(prefix=_FOLDER_PREFIX) as folder,
+        Path(folder, "lock").open("w") as lock,
+    ):
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        print(os.getpid(), file=lock, flush=True)
+        yield Path(folder)
 
 
 def kill_frozen_processes(folder: Path) -> NoReturn:

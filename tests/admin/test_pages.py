@@ -1,5 +1,6 @@
 import json
 import logging
+import os
 import re
 from html import escape
 
@@ -215,3 +216,12 @@ def test_the_demo_has_games_in_every_state_and_each_page_draws(support):
     for table in tables:
         assert replay.discrepancy(table, selectors.moves(table.game)) is None
         assert "Timeline" in support.page(game_url({"id": table.game.id}))
+
+
+def test_the_front_page_shows_the_latest_backups_age(clock, support, settings, tmp_path):
+    assert "backup" not in support.page("/admin/")
+    settings.BACKUP_FOLDER = str(tmp_path)
+    assert '"bad"><b>No backup yet' in support.page("/admin/")
+    (tmp_path / "daily.dump").touch()
+    os.utime(tmp_path / "daily.dump", (clock.after(-7200).timestamp(),) * 2)
+    assert '""><b>2 h</b> since the latest backup' in support.page("/admin/")

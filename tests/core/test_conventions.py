@@ -190,3 +190,16 @@ def test_every_list_in_a_body_has_a_limit_that_the_parser_lets_through():
 
 def subclasses(parent):
     return [each for child in parent.__subclasses__() for each in (child, *subclasses(child))]
+
+
+def test_a_refused_token_is_described_as_rfc_6750_says(anna, nobody):
+    answers = (
+        nobody.get("/me"),
+        User(token="x").get("/me"),
+        anna.with_scopes("read").get("/tokens"),
+    )
+    assert [answer["WWW-Authenticate"] for answer in answers] == [
+        "Bearer",
+        'Bearer error="invalid_token"',
+        'Bearer error="insufficient_scope"',
+    ]

@@ -3,6 +3,7 @@
 Only addresses are changed: container names become our private servers, and ports become free ones.
 """
 
+import re
 import secrets
 import shutil
 import signal
@@ -174,3 +175,15 @@ def test_moves_go_on_without_redis_and_wait_without_postgres(stack, part, fault)
             assert http.get(f"{stack.url}/healthz").status_code == 200
     stack.wait_until_ready()
     assert play_on(players, game, moves=1)["version"] in (2, 12)
+
+
+def test_every_documented_setting_is_passed_on_and_every_log_is_rotated():
+    documented = re.findall(
+        r"^\| `([A-Z5_]+)` \|", (ROOT / "docs" / "operating.md").read_text(), re.M
+    )
+    only_for_serve = {"SUPER5_BACKUPS", "SUPER5_DATA_DIR"}
+    given = {name: f"given {name}" for name in documented if name not in only_for_serve}
+    services = yaml.safe_load(compose_config(DOT_ENV | given).stdout)["services"]
+    assert len(given) > 15
+    assert services["web"]["environment"].items() >= given.items()
+    assert all(service["logging"]["options"]["max-size"] for service in services.values())

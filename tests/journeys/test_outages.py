@@ -6,6 +6,7 @@ import pytest
 
 from harness.client import Client, start_game
 from harness.processes import eventually
+from harness.receiver import Receiver
 from harness.stack import Stack
 from super5_service.celery import MAX_WAITING
 from super5_service.local.broker import redis_program
@@ -16,9 +17,22 @@ OUTAGE = 12
 
 
 @pytest.fixture(scope="module")
-def stack(tmp_path_factory):
+def chat():
+    with Receiver() as receiver:
+        yield receiver
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory, chat):
     need(redis_program(), "Redis")
-    with Stack(tmp_path_factory.mktemp("stack"), "web", "worker", "beat1", "beat2") as stack:
+    with Stack(
+        tmp_path_factory.mktemp("stack"),
+        "web",
+        "worker",
+        "beat1",
+        "beat2",
+        SUPER5_ALERT_URL=chat.url,
+    ) as stack:
         yield stack
 
 
@@ -67,3 +81,17 @@ def test_wiping_redis_loses_nothing(stack):
         time.sleep(0.1)
     assert first_timeout(stack, idle)[1] == deadline(idle)
     eventually(lambda: anna.view(bots)["status"] == "finished")
+
+
+@pytest.mark.xdist_group("outages")
+def test_the_web_server_reports_the_workers_death_and_return(stack, chat):
+    def told(words):
+        return [post.json["text"].startswith(f"Super 5 {words}") for post in chat.received]
+
+    eventually(lambda: stack.sql("SELECT 1 FROM games_alertstate WHERE reported = '[]'"))
+    chat.received.clear()
+    stack.kill("worker")
+    eventually(lambda: any(told("Alert: Deadlines")), 60)
+    stack.start("worker")
+    eventually(lambda: any(told("Resolved: Deadlines")), 60)
+    assert sum(told("Alert: Deadlines")) == 1

@@ -3,7 +3,10 @@
 import json
 import shutil
 import socket
+import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import httpx
 import pytest
@@ -11,6 +14,7 @@ import pytest
 from harness.client import Client, http, play_on, start_game
 from harness.processes import eventually, free_port, running
 from harness.serve import Served
+from super5_service.local.web_slots import shared_folder
 
 
 def verified(service, client, game):
@@ -141,3 +145,24 @@ def test_the_lean_api_path_keeps_the_conventions(served):
     for method, path, code in (("POST", "players/", "invalid"), ("GET", "none", "not_found")):
         answer = http.request(method, f"{served.url}/api/v1/{path}", content=b"{}", headers=odd)
         assert (answer.json()["code"], answer.headers["Access-Control-Allow-Origin"]) == (code, "*")
+
+
+def test_an_old_python_is_explained_and_leaves_nothing_behind(tmp_path):
+    root = Path(__file__).parents[2]
+    for name in ("Makefile", "pyproject.toml", "constraints.txt"):
+        shutil.copy(root / name, tmp_path)
+    old = tmp_path / "python3.9"
+    old.write_text('#!/bin/sh\n[ "$1" = --version ] && echo Python 3.9.2 || exit 1\n')
+    old.chmod(0o755)
+    done = subprocess.run(["make", "run", f"PYTHON={old}"], cwd=tmp_path, capture_output=True)
+    assert b"needs Python 3.11 or later" in done.stderr
+    assert (b"is Python 3.9.2" in done.stderr, (tmp_path / ".venv").exists()) == (True, False)
+
+
+def test_the_next_web_server_removes_the_folder_of_a_killed_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    killed = tmp_path / "super5-metrics-killed"
+    killed.mkdir()
+    (killed / "lock").write_text("123")
+    with shared_folder() as running_one, shared_folder() as new_one:
+        assert set(tmp_path.iterdir()) == {running_one, new_one}

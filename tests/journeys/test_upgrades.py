@@ -40,8 +40,12 @@ for player in Player.objects.all():
 class Released(Stack):
     """The first release's database, not yet migrated."""
 
+    def __init__(self, folder, dump=DUMPS[0]):
+        super().__init__(folder)
+        self.dump = dump
+
     def prepare(self):
-        subprocess.run([*SUPER5, "restore", DUMPS[0]], env=self.environment, check=True)
+        subprocess.run([*SUPER5, "restore", self.dump], env=self.environment, check=True)
 
 
 def has_ended(reader, game):
@@ -121,3 +125,20 @@ def test_migrating_the_first_release_rewrites_no_table_and_mends_what_it_got_wro
         assert stack.sql("SELECT DISTINCT floor FROM games_feed") == [(0,)]
         owners = "SELECT app_label FROM django_content_type WHERE model = 'webhook'"
         assert stack.sql(owners) == [("notifications",)]
+
+
+@pytest.mark.parametrize("setting", ["on", "off"])
+def test_serve_backs_up_before_it_migrates_and_then_daily(tmp_path, setting):
+    service = Served(tmp_path, "--workers", "1", SUPER5_BACKUPS=setting)
+    folder = service.data_dir / "backups"
+    assert service.run("restore", DUMPS[0]).returncode == 0
+    with service:
+        if setting == "off":
+            assert not folder.exists()
+            return
+        eventually(lambda: list(folder.glob("daily-*.dump")))
+    (before,) = folder.glob("before-migration-*.dump")
+    (tmp_path / "again").mkdir()
+    with Released(tmp_path / "again", dump=before) as stack:
+        assert stack.sql("SELECT count(*) FROM django_migrations WHERE app = 'games'") == [(1,)]
+        assert stack.sql("SELECT count(*) FROM games_game") == [(13,)]

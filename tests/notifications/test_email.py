@@ -3,11 +3,16 @@
 import email
 import email.policy
 import re
+import ssl
 
 import pytest
+import trustme
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 from django.test import Client
 
+from core.logs import JsonFormatter
+from core.service_urls import mail_settings
 from harness.client import PASSWORD
 from harness.processes import free_port
 from notifications.models import Delivery
@@ -19,11 +24,11 @@ ONES = "1 1 1 1"
 
 
 class Inbox(list):
-    refusing = False
+    refusal = None
 
     async def handle_DATA(self, server, session, envelope):
-        if self.refusing:
-            return "451 Try later"
+        if self.refusal:
+            return self.refusal
         self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
         return "250 OK"
 
@@ -115,11 +120,11 @@ def test_one_click_unsubscribes_from_that_kind_only(inbox, dana, bram):
 
 
 def test_a_mail_is_tried_again(clock, inbox, dana, bram):
-    inbox.refusing = True
+    inbox.refusal = "451 Try later"
     start(dana, bram)
     assert inbox.fetch() == []
-    inbox.refusing = False
-    clock.wait(2)
+    inbox.refusal = None
+    clock.wait(3)
     assert len(inbox.fetch()) == 1
 
 
@@ -157,3 +162,41 @@ def test_with_no_mail_server_mails_are_files(settings, tmp_path):
     deliver()
     (path,) = (tmp_path / "mail").iterdir()
     assert "/email/confirm/" in path.read_text()
+
+
+def test_a_mail_that_is_refused_for_good_is_logged_and_not_retried(inbox, dana, bram, caplog):
+    inbox.refusal = "554 Spam, says <dana@example.org>"
+    start(dana, bram)
+    deliver()
+    assert Delivery.objects.get(type="your_turn").status == "failed"
+    logged = "".join(map(JsonFormatter().format, caplog.records))
+    assert ("Spam, says" in logged, "dana@" in logged) == (True, False)
+
+
+@pytest.mark.parametrize(("password", "status"), [("right", "delivered"), ("hunter2", "pending")])
+def test_smtps_is_tls_from_the_start_and_a_wrong_password_is_logged(
+    settings, monkeypatch, caplog, password, status
+):
+    authority, serving = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1").configure_cert(serving)
+    server = Controller(
+        Inbox(),
+        hostname="127.0.0.1",
+        port=free_port(),
+        ssl_context=serving,
+        auth_require_tls=False,  # it knows only of STARTTLS
+        authenticator=lambda *login: AuthResult(
+            success=login[-1].password == b"right", handled=False
+        ),
+    )
+    for name, value in mail_settings(f"smtps://me:{password}@127.0.0.1:{server.port}").items():
+        setattr(settings, name, value)
+    server.start()
+    with authority.cert_pem.tempfile() as path:
+        monkeypatch.setenv("SSL_CERT_FILE", path)
+        User.register("dana", email="dana@example.org")
+        deliver()
+    server.stop()
+    logged = "".join(map(JsonFormatter().format, caplog.records))
+    assert (Delivery.objects.get().status, "hunter2" in logged) == (status, False)
+    assert ("credentials invalid" in logged) == (status == "pending")

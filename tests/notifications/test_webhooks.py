@@ -1,5 +1,6 @@
 """Every receiver here is our own, on loopback. Other addresses are judged, never connected to."""
 
+import re
 import socket
 import ssl
 import sys
@@ -18,9 +19,11 @@ from harness.receiver import Receiver
 from notifications import address_guard, connection_slots, outbox, senders
 from notifications.channels import http_post
 from notifications.channels import webhook as webhook_channel
+from notifications.channels.base import backoff
 from notifications.models import Delivery
+from players.models import Player
 from tests.contract import check_shape
-from tests.support import at, bad_field, deliver, log_text, ok, refused, start, together
+from tests.support import User, at, bad_field, deliver, log_text, ok, refused, start, together
 
 # `send` gives its connection back, which a test inside a transaction could not survive.
 pytestmark = pytest.mark.usefixtures("transactional_db")
@@ -144,7 +147,9 @@ def test_retries_keep_their_id_for_a_day_and_then_the_webhook_is_off(clock, anna
         (delivery,) = deliveries(anna, webhook)
         if delivery["status"] != "pending":
             break
-        waits.append((Delivery.objects.get().next_attempt_at - clock.now).total_seconds())
+        waits.append(
+            (Delivery.objects.get(channel="webhook").next_attempt_at - clock.now).total_seconds()
+        )
         clock.wait(waits[-1])
     assert waits == sorted(set(waits))
     assert 86400 < sum(waits) < 2 * 86400
@@ -336,3 +341,98 @@ def test_a_lane_with_any_delivery_on_its_way_starts_no_other(clock, anna, receiv
     clock.wait(20)
     deliver()
     assert len(receiver.received) == 2
+
+
+def posts_in(seconds, clock, receiver):
+    before = len(receiver.received)
+    for _ in range(seconds):
+        deliver()
+        clock.wait(1)
+    return len(receiver.received) - before
+
+
+def test_a_failure_holds_back_the_whole_webhook_and_keeps_its_order(clock, anna, bram, receiver):
+    receiver.answer = lambda request: 404
+    hook(anna, receiver.url)
+    for _ in range(4):
+        start(anna, bram)
+        clock.wait(0.01)
+    assert posts_in(4, clock, receiver) == 2
+    start(anna, bram)
+    receiver.answer, receiver.received[:] = lambda request: 204, []
+    assert posts_in(8, clock, receiver) == 10
+    assert [got.json for got in receiver.received] == ok(anna.get("/me/feed"))["results"]
+
+
+def test_a_receiver_that_stays_down_gets_few_posts_however_many_wait(clock, anna, bram, receiver):
+    receiver.answer = lambda request: 404
+    hook(anna, receiver.url)
+    posts = 0
+    for _ in range(7):
+        start(anna, bram)
+        posts += posts_in(5, clock, receiver)
+    assert posts == 4
+
+
+def test_one_item_that_the_receiver_cannot_take_blocks_no_other(clock, anna, bram, receiver):
+    receiver.answer = lambda request: 500 if b"game_started" in receiver.received[-1].body else 204
+    webhook = hook(anna, receiver.url)
+    start(anna, bram)
+    posts_in(30, clock, receiver)
+    outcomes = {sent["type"]: sent["status"] for sent in deliveries(anna, webhook)}
+    assert outcomes == {"game_started": "pending", "your_turn": "delivered"}
+
+
+@pytest.mark.parametrize("asked", ["600", "599.5", "Mon, 07 Jan 2030 12:10:00 GMT"])
+def test_retry_after_holds_back_every_post_and_even_a_test(clock, anna, bram, receiver, asked):
+    receiver.answer, receiver.answer_headers = lambda request: 429, {"Retry-After": asked}
+    webhook = hook(anna, receiver.url)
+    start(anna, bram)
+    deliver()
+    receiver.answer = lambda request: 204
+    clock.wait(598)
+    assert (try_out(anna, webhook)["status"], len(receiver.received)) == ("pending", 1)
+    assert posts_in(3, clock, receiver) == 3
+
+
+def test_pauses_are_spread_out():
+    pauses = {backoff(4).total_seconds() for _ in range(20)}
+    assert (len(pauses), min(pauses) >= 60, max(pauses) <= 72) == (20, True, True)
+
+
+@pytest.mark.parametrize(
+    ("form", "status", "gone"),
+    [
+        ("discord", 404, True),
+        ("discord", 401, True),
+        ("slack", 404, True),
+        ("slack", 403, True),
+        ("slack", 410, True),
+        ("slack", 500, False),
+        ("json", 404, False),
+    ],
+)
+def test_a_chat_service_saying_gone_stops_all_posts_and_the_owner_is_told_once(
+    anna, bram, receiver, mailoutbox, form, status, gone
+):
+    Player.objects.filter(pk=anna.id).update(
+        email="anna@example.org", email_confirmed=True, muted_mail=["turn"]
+    )
+    receiver.answer = lambda request: status
+    webhook = hook(anna, f"{receiver.url}/secret-path", format=form)
+    start(anna, bram)
+    deliver()
+    assert (len(receiver.received), anna.all("/me/webhooks")[0]["active"]) == (1, not gone)
+    try_out(anna, webhook)
+    assert [mail.subject for mail in mailoutbox] == ["A webhook of yours was switched off"] * gone
+    for mail in mailoutbox:
+        assert f"at 127.0.0.1. The receiver answered {status}." in mail.body
+        assert "secret-path" not in mail.body
+
+
+def test_discord_gets_its_user_agent_and_a_username_that_is_no_markup(receiver):
+    bob = User.register("__bob__")
+    try_out(bob, hook(bob, receiver.url, format="discord"))
+    (got,) = receiver.received
+    assert got.json["content"] == r"\_\_bob\_\_: This webhook works."
+    assert re.match(r"DiscordBot \(http\S+, [\d.]+\)", got.headers["user-agent"])

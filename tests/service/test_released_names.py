@@ -58,6 +58,7 @@ print(sorted((name, TASKS[name][0]) for name in app.tasks if not name.startswith
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed.strip() == str(
         [
+            ("check_alerts", "notices"),
             ("deliver", "notices"),
             ("finish_deletions", "notices"),
             ("play_automatic", "bots"),

@@ -1,0 +1,1 @@
+"""Django's PostgreSQL backend, made ready for poolers and failovers."""

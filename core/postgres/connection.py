@@ -1,0 +1,83 @@
+"""Connections that limit their own statements, in a way that a pooler accepts.
+
+Threads have no time limits of their own, and a frozen process must not hold a game's lock. Poolers
+refuse limits that are sent at start-up, and would hand a session's settings on to other clients.
+So a direct connection sets them once, and a pooled one for each transaction.
+"""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, Self
+
+import psycopg
+from django.conf import settings
+from psycopg.pq import TransactionStatus
+
+LIMIT = "8s"
+REPEAT_A_REFUSAL_AFTER_SECONDS = 60
+
+_INSPECT = """
+    SELECT pg_backend_pid(), array(
+        SELECT name FROM pg_settings WHERE setting = '0'
+        AND name IN ('statement_timeout', 'idle_in_transaction_session_timeout')
+    )
+"""
+
+log = logging.getLogger("super5.database")
+_refusals: dict[str, float] = {}  # when each reason was last logged
+
+
+class Connection(psycopg.Connection[Any]):
+    _limits_per_transaction = ""
+
+    @classmethod
+    def connect(cls, *args: Any, **kwargs: Any) -> Self:
+        try:
+            connection = super().connect(*args, **kwargs)
+        except psycopg.OperationalError as error:
+            log_connection_failure(error)
+            raise
+        try:
+            connection._set_up()
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def limited(self) -> AbstractContextManager[None]:
+        """Run one statement inside this."""
+        if self._limits_per_transaction and self.info.transaction_status == TransactionStatus.IDLE:
+            return self._with_limits_first()
+        return nullcontext()
+
+    @contextmanager
+    def _with_limits_first(self) -> Iterator[None]:
+        """A pipeline makes the two one transaction, and one round trip."""
+        with self.pipeline():
+            self.execute(self._limits_per_transaction, prepare=False)
+            yield
+
+    def _set_up(self) -> None:
+        """A limit that the operator has set, in the URL or for the role, is left as it is."""
+        ((server_pid, unset),) = self.execute(_INSPECT, prepare=False).fetchall()
+        pooled = server_pid != self.info.backend_pid  # a pooler makes up the id that it announces
+        # Prepared statements belong to a server's session, which a pooler may swap at any time.
+        wanted = settings.PREPARED_STATEMENTS
+        self.prepare_threshold = 0 if (not pooled if wanted is None else wanted) else None
+        if settings.DATABASE_TIMEOUTS and unset:
+            calls = (f"set_config('{name}', '{LIMIT}', {pooled})" for name in unset)
+            statement = f"SELECT {', '.join(calls)}"
+            if pooled:
+                self._limits_per_transaction = statement
+            else:
+                self.execute(statement, prepare=False)
+
+
+def log_connection_failure(error: psycopg.Error) -> None:
+    """The pool's callers only learn that they waited too long. Repeats are left out."""
+    reason, now = " ".join(str(error).split()), time.monotonic()
+    if reason not in _refusals or now - _refusals[reason] > REPEAT_A_REFUSAL_AFTER_SECONDS:
+        _refusals[reason] = now
+        log.error("Cannot connect to the database.", extra={"fields": {"reason": reason}})

@@ -1,0 +1,68 @@
+"""How a webhook is faring: pausing all its posts after a failure, and switching it off."""
+
+from datetime import datetime, timedelta
+
+import httpx
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core import sql
+from notifications.channels.base import Outcome, backoff
+from notifications.models import Delivery, Webhook
+from players.models import AccountMail
+
+OFF_AFTER = timedelta(days=1)  # of nothing but failures
+
+
+def note_success(webhook: Webhook) -> None:
+    if webhook.failing_since or webhook.disabled_reason:
+        Webhook.objects.filter(pk=webhook.pk).update(
+            failing_since=None,
+            failures=0,
+            retry_at=None,
+            retry_at_was_asked=False,
+            disabled_reason="",
+        )
+        # One that keeps failing by itself must not come back with every success.
+        waiting = Delivery.objects.filter(lane=webhook.pk)
+        _release(waiting.filter(next_attempt_at__lte=webhook.retry_at or timezone.now()))
+
+
+def note_failure(webhook: Webhook, outcome: Outcome) -> datetime | None:
+    """Returns until when nothing more is posted, or None if the webhook is now off."""
+    now = timezone.now()
+    failing_since = webhook.failing_since or now
+    asked = min(timedelta(seconds=outcome.retry_after or 0), OFF_AFTER)
+    retry_at = now + max(backoff(webhook.failures + 1), asked)
+    Webhook.objects.filter(pk=webhook.pk).update(
+        failing_since=failing_since,
+        failures=webhook.failures + 1,
+        retry_at=retry_at,
+        retry_at_was_asked=bool(asked),
+    )
+    if outcome.final:
+        switch_off(webhook, str(outcome.error))
+    elif now - failing_since >= OFF_AFTER:
+        switch_off(webhook, f"Every attempt has failed for a day. {outcome.error}")
+    else:
+        return retry_at
+    return None
+
+
+@sql.retry_lost_races
+@transaction.atomic
+def switch_off(webhook: Webhook, reason: str) -> None:
+    """The owner is told once. A chat service's URL is a secret, so the mail names only its host."""
+    if Webhook.objects.filter(pk=webhook.pk, disabled_reason="").update(disabled_reason=reason):
+        details = {"host": httpx.URL(webhook.url).host, "reason": reason}
+        AccountMail.objects.create(
+            player_id=webhook.player_id, kind=AccountMail.WEBHOOK_OFF, details=details
+        )
+        _release(Delivery.objects.filter(lane=webhook.pk))  # so that they are skipped now
+
+
+def _release(deliveries: QuerySet[Delivery]) -> None:
+    now = timezone.now()
+    held = deliveries.filter(status=Delivery.State.PENDING, next_attempt_at__gt=now)
+    held.update(next_attempt_at=now)

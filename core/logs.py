@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Any
 
-import orjson
+from core.json import to_json
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
@@ -59,4 +59,4 @@ class JsonFormatter(logging.Formatter):
                 f"{frame.filename}:{frame.lineno} in {frame.name}"
                 for frame in traceback.extract_tb(error.__traceback__)
             ]
-        return orjson.dumps(line, default=str, option=orjson.OPT_UTC_Z).decode()
+        return to_json(line).decode()

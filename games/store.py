@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import Any, TypeVar
 from uuid import UUID
 
-import orjson
 from django.db.models import JSONField, Model
 from django.utils import timezone
 
 from core import sql
+from core.json import from_json, to_json
 from games.models import Game, Hand, Move
 from games.table import Person, Table
 from notifications import feed
@@ -133,7 +133,7 @@ def read_many(game_ids: Sequence[UUID]) -> list[Table]:
 def read_person(player_id: UUID) -> Person | None:
     """What `read` would say of this player once they have a seat."""
     for username, breaks in sql.rows(_READ_PERSON, [player_id]):
-        return Person(username, breaks and orjson.loads(breaks))
+        return Person(username, breaks and from_json(breaks))
     return None
 
 
@@ -201,7 +201,7 @@ def _game(columns: Sequence[str], values: Sequence[Any]) -> Game:
     game = _instance(Game, columns, values)
     for column in _GAME_JSON:  # Django's connection leaves JSON as text
         if text := vars(game).get(column):
-            setattr(game, column, orjson.loads(text))
+            setattr(game, column, from_json(text))
     return game
 
 
@@ -209,14 +209,14 @@ def _table(row: tuple[Any, ...]) -> Table:
     *columns, seats, invited, creator = row
     game = _game(_GAME, columns)
     hands, people = [], {}
-    for *columns, username, breaks in orjson.loads(seats or "[]"):
+    for *columns, username, breaks in from_json(seats or "[]"):
         hand = _instance(Hand, _HAND, columns)
         hand.game_id = game.id
         if username:
             hand.player_id = player_id = UUID(str(hand.player_id))
             people[player_id] = Person(username, breaks)
         hands.append(hand)
-    invitations = {UUID(key): name for key, name in orjson.loads(invited or "{}").items()}
+    invitations = {UUID(key): name for key, name in from_json(invited or "{}").items()}
     return Table(game, hands, people, invitations, creator, timezone.now())
 
 
@@ -225,4 +225,4 @@ def _instance(model: type[M], columns: Sequence[str], values: Sequence[Any]) -> 
 
 
 def _json(value: object) -> str:
-    return orjson.dumps(value).decode()
+    return to_json(value).decode()

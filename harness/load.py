@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-import orjson
+from core.json import to_json
 
 
 def request(path: str, token: str, body: object = None, header: str = "") -> bytes:
-    content = b"" if body is None else orjson.dumps(body)
+    content = b"" if body is None else to_json(body)
     lines = [f"{'POST' if content else 'GET'} /api/v1{path} HTTP/1.1", "Host: 127.0.0.1"]
     lines += [f"Authorization: Bearer {token}", f"Content-Length: {len(content)}", header]
     return "\r\n".join(filter(None, lines)).encode() + b"\r\n\r\n" + content

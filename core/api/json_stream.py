@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from django.http import StreamingHttpResponse
 
-from core.api.responses import to_json
+from core.json import to_json
 
 CHUNK_BYTES = 128 * 1024
 

@@ -5,7 +5,6 @@ import math
 import sys
 from typing import Any
 
-import orjson
 from django.core.exceptions import (
     PermissionDenied,
     RequestDataTooBig,
@@ -18,6 +17,7 @@ from rest_framework import exceptions
 from rest_framework.serializers import as_serializer_error
 
 from core.api.parsing import validation_problem
+from core.json import to_json
 from core.problems import Problem, invalid, unavailable
 from core.sql import DATABASE_DOWN
 
@@ -29,10 +29,6 @@ _CODES_BY_STATUS = {
     404: "not_found",
     405: "method_not_allowed",
 }
-
-
-def to_json(value: object) -> bytes:
-    return orjson.dumps(value, default=str, option=orjson.OPT_UTC_Z)
 
 
 def json_response(

@@ -20,9 +20,10 @@ from core import ratelimit, sql
 from core.api.caller import Caller
 from core.api.endpoint import Endpoint
 from core.api.parsing import read_body, read_query
-from core.api.responses import as_problem, handle_exception, to_json
+from core.api.responses import as_problem, handle_exception
 from core.client_address import client_address
 from core.gateway import ACCOUNT
+from core.json import to_json
 from core.problems import Problem
 
 # Bodies are JSON whatever they claim, answers are always JSON, and `@endpoint` has the rest.

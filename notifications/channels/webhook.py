@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from standardwebhooks import Webhook as Signer
 
-from core.api.responses import to_json
+from core.json import to_json
 from notifications.channels import http_post, webhook_health
 from notifications.channels.base import Channel, Outcome, Postpone, Skip
 from notifications.connection_slots import slot_released

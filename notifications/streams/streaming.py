@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from django.db import Error
 
-from core.api.responses import to_json
 from core.gateway import in_thread
+from core.json import to_json
 from notifications.streams.followers import BATCH, Entry, FeedFollower, Follower
 from notifications.streams.hub import hub
 from players.authentication import valid_tokens

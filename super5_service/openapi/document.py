@@ -8,7 +8,7 @@ from typing import Any
 from drf_spectacular.generators import SchemaGenerator
 from pydantic import TypeAdapter
 
-from core.api.responses import to_json
+from core.json import to_json
 from notifications.present import chat, feed
 from super5_service.openapi.examples import examples
 

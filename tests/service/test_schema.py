@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django.test import Client
 from jsonschema_rs import ValidationError
 
-from core.api.responses import to_json
+from core.json import to_json
 from core.problems import KINDS
 from games.engine.view import PUBLIC_FIELDS
 from harness.compatibility import COMMITTED, breaks

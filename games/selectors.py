@@ -31,6 +31,14 @@ def visible_table(game_id: UUID, reader_id: UUID | None) -> Table:
     return table
 
 
+def table_for_link(game_id: UUID, reader_id: UUID | None, code: str | None) -> Table:
+    """For someone who may not see the game, but holds its join code."""
+    table = store.read(game_id)
+    if not table or not (table.visible_to(reader_id) or table.has_code(code)):
+        raise no_such_game()
+    return table
+
+
 def is_visible(game_id: UUID, reader_id: UUID | None) -> bool:
     table = store.read(game_id)
     return bool(table and table.visible_to(reader_id))
@@ -38,7 +46,7 @@ def is_visible(game_id: UUID, reader_id: UUID | None) -> bool:
 
 def games(status: str | None = None) -> QuerySet[Game]:
     """Loads only the columns that paging needs. `store.read_many` reads the rest."""
-    listed = Game.objects.only("created_at", "deadline")
+    listed = Game.objects.only("created_at", "updated_at", "deadline", "deadline_advanced_at")
     return listed.filter(status=status) if status else listed
 
 
@@ -53,6 +61,10 @@ def games_of(player_id: UUID, status: str | None = None) -> QuerySet[Game]:
 def waiting_for(player_id: UUID, status: str | None = None) -> QuerySet[Game]:
     mine = Q(hands__player=player_id, hands__seat=F("turn_seat"))
     return games(status).filter(mine, deadline__isnull=False)
+
+
+def still_playing(player_id: UUID) -> QuerySet[Game]:
+    return games(Status.ACTIVE).filter(hands__player=player_id, hands__lives__gt=0)
 
 
 def invitations_of(player_id: UUID) -> QuerySet[Game]:

@@ -30,6 +30,8 @@ _PUBLIC_COLUMNS = {
     "misses",
     "reserve_left",
 }
+# A change to one of these changes what only that seat sees.
+_PRIVATE_COLUMNS = {"orders", "seen_version"}
 
 
 def _columns(model: type[Model], *without: str) -> list[str]:
@@ -156,11 +158,13 @@ def save(table: Table) -> bool:
     Returns whether any notice has a channel to go out on.
     """
     game, hands = table.game, {}
+    if table.new_moves or table.lobby_changed or "finished_at" in table.changes(game):
+        game.updated_at = table.now
     changes = table.changes(game)
     shown = table.lobby_changed or not _PUBLIC_COLUMNS.isdisjoint(changes)
     for hand in table.hands:
         if changed := table.changes(hand):
-            if "orders" in changed:
+            if not _PRIVATE_COLUMNS.isdisjoint(changed):
                 changed["revision"] = hand.revision = hand.revision + 1
             shown = shown or not _PUBLIC_COLUMNS.isdisjoint(changed)
             hands[str(hand.pk)] = changed

@@ -1,5 +1,6 @@
 """A game with its seats, as read in one snapshot, and the changes that are waiting to be saved."""
 
+import secrets
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -97,6 +98,9 @@ class Table:
     def visible_to(self, player_id: UUID | None) -> bool:
         insider = player_id in self.people or player_id in self.invited
         return insider or self.game.visibility == "public"
+
+    def has_code(self, code: str | None) -> bool:
+        return secrets.compare_digest((code or "").lower().encode(), self.game.join_code.encode())
 
     @cached_property
     def state(self) -> State:

@@ -47,6 +47,18 @@ class CaseInsensitiveChoice(serializers.ChoiceField):
         return word
 
 
+class SeveralChoices(CaseInsensitiveChoice):
+    """For a query: one or more of a few words, with commas between them."""
+
+    def __init__(self, choices: Any, **options: Any) -> None:
+        text = "One, or several with commas between them."
+        super().__init__(choices, open_ended=True, help_text=text, **options)
+
+    def to_internal_value(self, data: Any) -> Any:
+        one = super().to_internal_value
+        return {one(word) for word in set(str(data).split(","))}
+
+
 class SingleLineText(serializers.CharField):
     """One line of a person's text."""
 

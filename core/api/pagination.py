@@ -2,8 +2,7 @@
 
 import base64
 from collections.abc import Iterator, Mapping
-from datetime import datetime
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
 from uuid import UUID
 
@@ -19,16 +18,23 @@ M = TypeVar("M", bound=Model)
 MAX_LIMIT = 200
 
 
+BAD_CURSOR = "Not a cursor of ours. Follow `next`, or leave it out to start again."
+
+
+class Position(NamedTuple):
+    key: Any
+    id: Any
+    note: str = ""  # whatever else a list must remember from page to page
+
+
 class Cursor(serializers.CharField):
     def to_internal_value(self, data: Any) -> Any:
         try:
             text = base64.urlsafe_b64decode(data + "==").decode()
-            moment, row_id = text.split(" ")
-            return Timestamp().to_internal_value(moment), UUID(row_id)
+            moment, row_id, *note = text.split(" ", 2)
+            return Position(Timestamp().to_internal_value(moment), UUID(row_id), "".join(note))
         except (ValueError, serializers.ValidationError):
-            raise serializers.ValidationError(
-                "Not a cursor of ours. Follow `next`, or leave it out to start again."
-            ) from None
+            raise serializers.ValidationError(BAD_CURSOR) from None
 
 
 class LimitQuery(StrictSerializer):
@@ -40,14 +46,18 @@ class PageQuery(LimitQuery):
 
 
 def paginate(
-    request: Request, query: Mapping[str, Any], rows: QuerySet[M], order: str = "-created_at"
+    request: Request,
+    query: Mapping[str, Any],
+    rows: QuerySet[M],
+    order: str = "-created_at",
+    note: str = "",
 ) -> tuple[list[M], str | None]:
     """One page of `rows` and the next page's URL. `order` names a time that is never null."""
     found = list(_after(rows, order, query.get("cursor"))[: query["limit"] + 1])
     if len(found) <= query["limit"]:
         return found, None
     last = found[-2]
-    return found[:-1], next_url(request, cursor=_cursor(*_position(last, order)))
+    return found[:-1], next_url(request, cursor=cursor_for(_position(last, order, note)))
 
 
 def in_batches(rows: QuerySet[M], order: str, size: int = 500) -> Iterator[M]:
@@ -58,18 +68,18 @@ def in_batches(rows: QuerySet[M], order: str, size: int = 500) -> Iterator[M]:
         position = _position(batch[-1], order)
 
 
-def _after(rows: QuerySet[M], order: str, position: tuple[Any, Any] | None) -> QuerySet[M]:
+def _after(rows: QuerySet[M], order: str, position: Position | None) -> QuerySet[M]:
     column = order.removeprefix("-")
     past, tie_break = ("lt", "-id") if order.startswith("-") else ("gt", "id")
     if position:
-        key, row_id = position
+        key, row_id, _ = position
         beyond = Q(**{f"{column}__{past}": key}) | Q(**{f"id__{past}": row_id})
         rows = rows.filter(beyond, **{f"{column}__{past}e": key})
     return rows.order_by(order, tie_break)
 
 
-def _position(row: Model, order: str) -> tuple[Any, Any]:
-    return getattr(row, order.removeprefix("-")), row.pk
+def _position(row: Model, order: str, note: str = "") -> Position:
+    return Position(getattr(row, order.removeprefix("-")), row.pk, note)
 
 
 def next_url(request: Request, **changed: object) -> str:
@@ -79,5 +89,6 @@ def next_url(request: Request, **changed: object) -> str:
     return request.build_absolute_uri(path)
 
 
-def _cursor(moment: datetime, row_id: UUID) -> str:
-    return base64.urlsafe_b64encode(f"{moment.isoformat()} {row_id}".encode()).decode().rstrip("=")
+def cursor_for(position: Position) -> str:
+    text = f"{position.key.isoformat()} {position.id} {position.note}".rstrip()
+    return base64.urlsafe_b64encode(text.encode()).decode().rstrip("=")

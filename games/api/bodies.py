@@ -7,6 +7,7 @@ from rest_framework import serializers
 from core.api.fields import (
     BoundedList,
     CaseInsensitiveChoice,
+    SeveralChoices,
     SingleLineText,
     StrictSerializer,
     integer_in,
@@ -126,11 +127,25 @@ class MoveRequest(StrictSerializer):
         return None if fields is None else as_orders(fields)
 
 
+class SeenRequest(StrictSerializer):
+    version = integer_in(VERSIONS, help_text="The number of the last move that you were shown.")
+
+
 class GamesQuery(PageQuery):
     status = CaseInsensitiveChoice(Status.values, required=False)
 
 
-class MyGamesQuery(GamesQuery):
+class MyGamesQuery(PageQuery):
+    status = SeveralChoices(Status.values, required=False)
+    playing = serializers.BooleanField(
+        default=False, help_text="Only active games in which you still have a life."
+    )
+    order = CaseInsensitiveChoice(
+        ["activity"],
+        required=False,
+        help_text="`activity` puts the latest `updated_at` first. Paging it may miss a game that "
+        "changes meanwhile.",
+    )
     my_turn = serializers.BooleanField(
         default=False, help_text="Only the games that wait for you, nearest deadline first."
     )

@@ -14,6 +14,7 @@ from core.problems import Problem, invalid
 from games import selectors, store
 from games.api import bodies
 from games.api.base import GameView, OneGameView
+from games.api.by_deadline import paginate_by_deadline
 from games.models import Game
 from games.present import games as present
 from games.present import shapes
@@ -22,7 +23,9 @@ from games.services import creation
 
 class GameList(GameView):
     def page(self, games: QuerySet[Game], order: str = "-created_at") -> HttpResponse:
-        found, more = paginate(self.request, self.query, games, order)
+        return self.show_page(*paginate(self.request, self.query, games, order))
+
+    def show_page(self, found: list[Game], more: str | None) -> HttpResponse:
         tables = store.read_many([game.id for game in found])
         views = [
             present.view(table, self.own_hand(table))
@@ -73,11 +76,23 @@ class Games(GameList):
 class MyGames(GameList):
     @endpoint("listMyGames", tag="games", query=bodies.MyGamesQuery, returns={200: shapes.GamePage})
     def get(self, request: Request) -> HttpResponse:
-        """List your games, newest first."""
-        if self.query["my_turn"]:
-            waiting = selectors.waiting_for(self.caller.id, self.query.get("status"))
-            return self.page(waiting, order="deadline")
-        return self.page(selectors.games_of(self.caller.id, self.query.get("status")))
+        """List your games, newest first.
+
+        Paging `my_turn=true` never skips a game that waits for you throughout, though one whose
+        deadline moves may come twice.
+        """
+        query, me = self.query, self.caller.id
+        if query["my_turn"]:
+            games = selectors.waiting_for(me)
+        else:
+            games = selectors.still_playing(me) if query["playing"] else selectors.games_of(me)
+        if "status" in query:
+            games = games.filter(status__in=query["status"])
+        if "order" in query:
+            return self.page(games, "-updated_at")
+        if query["my_turn"]:
+            return self.show_page(*paginate_by_deadline(request, query, games))
+        return self.page(games)
 
 
 class MyInvitations(GameList):

@@ -6,9 +6,11 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from core.api.endpoint import endpoint
-from core.api.responses import no_content
+from core.api.responses import json_response, no_content
+from games import selectors
 from games.api import bodies
 from games.api.base import OneGameView
+from games.present import games as present
 from games.present import shapes
 from games.services import creation, lobby
 
@@ -69,3 +71,23 @@ class Rematch(OneGameView):
         """
         table, opened = creation.rematch(id, self.caller.id)
         return self.show(table, 201 if opened else 200)
+
+
+class Preview(OneGameView):
+    hidden_codes: set[str] = set()  # as for joining
+
+    @endpoint(
+        "previewGame",
+        tag="lobby",
+        public=True,
+        budget="read",
+        body=bodies.JoinRequest,
+        returns={200: shapes.Preview},
+    )
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Read what a private game's link may say about it.
+
+        It takes no seat. It is a POST so that the code stays out of URLs and logs.
+        """
+        table = selectors.table_for_link(id, self.reader_id, self.body.get("code"))
+        return json_response(present.preview(table))

@@ -7,13 +7,13 @@ from rest_framework.request import Request
 
 from core.api.endpoint import endpoint
 from core.api.pagination import next_url
-from core.api.responses import json_response
+from core.api.responses import json_response, no_content
 from games import selectors
 from games.api import bodies
 from games.api.base import OneGameView
 from games.present import games as present
 from games.present import shapes
-from games.services import play
+from games.services import play, seen
 
 
 class Moves(OneGameView):
@@ -74,3 +74,22 @@ class Resign(OneGameView):
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Resign, on anyone's turn."""
         return self.show(play.resign(id, self.caller.id))
+
+
+class Seen(OneGameView):
+    @endpoint(
+        "markSeen",
+        tag="play",
+        scope="play",
+        body=bodies.SeenRequest,
+        returns={204: None},
+        errors=["not_seated"],
+    )
+    def put(self, request: Request, id: UUID) -> HttpResponse:
+        """Say how far you have looked.
+
+        `you.seen_version` never falls, and nobody else can tell it. The moves after it are what
+        to show a player who comes back.
+        """
+        seen.mark_seen(id, self.caller.id, **self.body)
+        return no_content()

@@ -11,6 +11,8 @@ urlpatterns = routes(
         "games/<id:id>/start": lobby.Start,
         "games/<id:id>/rematch": lobby.Rematch,
         "games/<id:id>/resign": play.Resign,
+        "games/<id:id>/preview": lobby.Preview,
+        "games/<id:id>/seen": play.Seen,
         "games/<id:id>/orders": orders.Orders,
         "games/<id:id>/record": games.Record,
         "games/<id:id>/stream": streams.GameStream,

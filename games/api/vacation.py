@@ -1,11 +1,13 @@
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import Any
 
 from django.http import HttpResponse
 from django.utils import timezone
 from rest_framework.request import Request
+from rest_framework.serializers import ValidationError
 
 from core.api.endpoint import endpoint
-from core.api.fields import StrictSerializer, Timestamp
+from core.api.fields import StrictSerializer, Timestamp, integer_in
 from core.api.responses import json_response, no_content
 from core.api.shapes import Shape
 from core.api.view import ApiView
@@ -16,7 +18,17 @@ from players.services import account
 
 
 class VacationRequest(StrictSerializer):
-    until = Timestamp(validators=[in_the_future])
+    """Give `until` or `days`."""
+
+    until = Timestamp(required=False, validators=[in_the_future])
+    days = integer_in(range(1, 61), required=False, help_text="Its length, counted from now.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if ("until" in attrs) == ("days" in attrs):
+            raise ValidationError({"until": "Give either `until` or `days`."})
+        if "days" in attrs:
+            attrs["until"] = timezone.now() + timedelta(days=attrs.pop("days"))
+        return attrs
 
 
 class Vacation(Shape):

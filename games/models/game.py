@@ -3,6 +3,7 @@ import uuid
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from games.engine import Rules
@@ -38,6 +39,7 @@ class Game(models.Model):
     notes = models.JSONField(default=list)
     end_reason = models.CharField(max_length=16, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(db_default=Now())  # its latest change of seats, move or end
     expires_at = models.DateTimeField(null=True)  # while open
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
@@ -72,6 +74,7 @@ class Game(models.Model):
     turn_started_at = models.DateTimeField(null=True)
     automatic = models.BooleanField(default=False)
     deadline = models.DateTimeField(null=True)
+    deadline_advanced_at = models.DateTimeField(null=True)  # when a running one last moved earlier
     time_left = models.FloatField(null=True)
     clock_since = models.DateTimeField(null=True)  # outages before this are accounted for
     turn_breaks = models.JSONField(null=True)

@@ -9,6 +9,8 @@ from games.engine.cards import NAMES
 from games.engine.jokers import Direction
 from games.engine.view import PUBLIC_FIELDS
 
+EXIT_REASONS = ("lives", "resigned", "timeout", "removed")
+
 Card = Annotated[str, OpenEnum(NAMES)]
 
 
@@ -91,7 +93,7 @@ class LifeLost(Shape):
 class PlayerEliminated(Shape):
     type: Literal["player_eliminated"]
     seat: int
-    reason: Annotated[str, OpenEnum(["lives", "resigned", "timeout", "removed"])]
+    reason: Annotated[str, OpenEnum(EXIT_REASONS)]
 
 
 class GameFinished(Shape):

@@ -47,8 +47,21 @@ def view(table: Table, hand: Hand | None) -> shapes.Game:
         "winners": [other.seat for other in table.hands if other.place == 1] if finished else None,
         "end_reason": game.end_reason or None,
         "created_at": game.created_at,
+        "updated_at": game.updated_at,
+        "expires_at": game.expires_at,
         "started_at": game.started_at,
         "finished_at": game.finished_at,
+    }
+
+
+def preview(table: Table) -> shapes.Preview:
+    game = table.game
+    return {
+        "name": game.name,
+        "creator": table.creator,
+        "rules": _rules(game),
+        "clock": _clock(game),
+        "status": game.status,
     }
 
 
@@ -140,6 +153,7 @@ def _seat(table: Table, hand: Hand) -> shapes.Seat:
         "misses": hand.misses,
         "reserve_left": hand.reserve_left,
         "place": hand.place,
+        "out_by": hand.exit_reason or None,
     }
 
 
@@ -150,4 +164,5 @@ def _you(game: Game, hand: Hand) -> shapes.You:
         "hand_version": hand.hand_version,
         "legal": legal_cards(hand.cards, game.total) if game.turn_seat == hand.seat else [],
         "orders": orders(cast("Orders", hand.orders), hand) if hand.orders else None,
+        "seen_version": hand.seen_version,
     }

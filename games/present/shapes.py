@@ -11,7 +11,7 @@ from games.models import Status
 from games.models.move import ACTORS, KINDS
 from games.policy.bots import LEVELS
 from games.policy.orders import UNTIL, Preference
-from games.present.events import Card, Event
+from games.present.events import EXIT_REASONS, Card, Event
 
 END_REASONS = ("last_alive", "first_out", "abandoned", "admin", "cancelled", "expired")
 
@@ -56,6 +56,7 @@ class Seat(Shape):
     reserve_left: int
     place: int | None
     """Set when the game has finished."""
+    out_by: Annotated[str, OpenEnum(EXIT_REASONS)] | None
 
 
 class Orders(Shape):
@@ -74,6 +75,8 @@ class You(Shape):
     legal: list[Card]
     """Distinct cards in deck order. Empty unless it is your turn."""
     orders: Orders | None
+    seen_version: int
+    """The highest version that you marked as seen, or your last card played by hand if later."""
 
 
 class Note(Shape):
@@ -121,8 +124,22 @@ class Game(Shape):
     winners: list[int] | None
     end_reason: Annotated[str, OpenEnum(END_REASONS)] | None
     created_at: datetime
+    updated_at: datetime
+    """The latest of its creation, change of seats, move and end."""
+    expires_at: datetime | None
+    """When it is called off if it has not started. Null unless it is open."""
     started_at: datetime | None
     finished_at: datetime | None
+
+
+class Preview(Shape):
+    """What an invitation link may say about its game."""
+
+    name: str
+    creator: str | None
+    rules: Rules
+    clock: Clock
+    status: Annotated[str, OpenEnum(Status.values)]
 
 
 class Move(Shape):

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 
+from django.utils import timezone
+
 from games import selectors
 from games.models import Game
 from games.policy.clock import Breaks, Span, advance, give_back, running_time
@@ -92,7 +94,12 @@ def credit_outages(game: Game, outages: Iterable[Span]) -> None:
 
 
 def _start(game: Game, since: datetime, seconds: float) -> None:
-    game.deadline = advance(since, seconds, Breaks.from_json(game.turn_breaks))
+    before, game.deadline = (
+        game.deadline,
+        advance(since, seconds, Breaks.from_json(game.turn_breaks)),
+    )
+    if before and game.deadline < before:  # someone who is paging by deadline could miss it now
+        game.deadline_advanced_at = timezone.now()
     game.clock_since, game.time_left = since, None
     _schedule_reminder(game)
 

@@ -109,9 +109,11 @@ def _open(creator: Player, options: Options, guests: list[Player], bots: Sequenc
         seed=new_seed(),
         join_code=secrets.token_hex(8) if options.visibility == "private" else "",
         created_at=now,
+        updated_at=now,
         expires_at=now + (timedelta(days=14) if slow else timedelta(minutes=30)),
     )
     with locked(game.id) as table:
+        table.now = now
         seating.seat_player(table, creator)
         for guest in guests:
             seating.invite(table, guest)

@@ -1,6 +1,5 @@
 """Joining, leaving and starting an open game. Each may be repeated to no effect."""
 
-import secrets
 from uuid import UUID
 
 from core.problems import Problem
@@ -14,9 +13,7 @@ from players.services import account
 
 def join(game_id: UUID, player_id: UUID, code: str | None = None) -> Table:
     with locked(game_id) as table:
-        given = (code or "").lower().encode()
-        knows_code = secrets.compare_digest(given, table.game.join_code.encode())
-        if not table.visible_to(player_id) and not knows_code:
+        if not table.visible_to(player_id) and not table.has_code(code):
             raise no_such_game()
         take_seat(table, player_id)
     return table

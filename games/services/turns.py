@@ -30,7 +30,7 @@ def play(table: Table, hand: Hand, card: str, by: str) -> None:
         hand.last_play = table.game.version + 1
         clocks.charge_reserve(table, refill=by == "player")
     if by == "player":
-        hand.misses = 0
+        hand.misses, hand.seen_version = 0, table.game.version + 1
     _apply(table, outcome, "play", by, hand.seat, card)
 
 

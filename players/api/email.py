@@ -5,12 +5,14 @@ from rest_framework.request import Request
 
 from core import ratelimit
 from core.api.endpoint import endpoint
-from core.api.responses import no_content
+from core.api.responses import json_response, no_content
+from core.api.shapes import Shape
 from core.api.view import ApiView
 from core.client_address import client_address
 from core.problems import invalid
 from players import email_services, services
 from players.api import bodies
+from players.passwords import is_common
 
 _BAD_TOKEN = "It has expired, was already used, or is not whole. Ask for a new mail."
 
@@ -54,6 +56,28 @@ class Password(ApiView):
         )
         services.change_password(self.caller.id, self.body["new_password"], self.caller.token_id)
         return no_content()
+
+
+class PasswordAdvice(Shape):
+    common: bool
+    """Whether it is among the 20,000 passwords that are used, and guessed, most."""
+
+
+class CheckPassword(ApiView):
+    @endpoint(
+        "checkPassword",
+        tag="email",
+        public=True,
+        budget="read",
+        body=bodies.PasswordCheck,
+        returns={200: PasswordAdvice},
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Ask whether a password is a very common one, so as to warn whoever chooses it.
+
+        The service takes such a password all the same.
+        """
+        return json_response(PasswordAdvice(common=is_common(self.body["password"])))
 
 
 class Reset(ApiView):

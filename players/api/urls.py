@@ -9,6 +9,7 @@ urlpatterns = routes(
         "me/email/confirmation": email.Confirmation,
         "me/password": email.Password,
         "email/confirm": email.Confirm,
+        "password/check": email.CheckPassword,
         "password/reset": email.Reset,
         "password/reset/confirm": email.ResetConfirm,
     }

@@ -15,7 +15,11 @@ from super5_service.openapi.examples import examples
 Json = dict[str, Any]
 
 PREFACE = """\
-Slow games of Super 5 (5 Alive).
+Slow games of Super 5 (5 Alive). To try it on this page:
+
+1. [Register](#/accounts/register), and paste the `token` under **Authorize**.
+2. [Create a game](#/games/createGame) against a bot.
+3. [Play a card](#/play/playCard): one of the game's `you.legal`, with its `version`.
 
 - Send `Authorization: Bearer TOKEN`, with a token from `register` or `createToken`. An operation's
   `x-scope` is the scope that it needs.
@@ -26,6 +30,21 @@ Slow games of Super 5 (5 Alive).
 - Requests are strict about unknown fields and lenient about spelling: words ignore letter case and
   outer spaces, and `5` and `"5"` are one card.
 """
+# The page lists tags in this order, and within a tag the operations of `_FIRST_STEPS` first.
+_TAGS = {
+    "accounts": "Registering, and your account",
+    "games": "Creating and finding games",
+    "play": "Moves",
+    "lobby": "Taking and giving up seats",
+    "orders": "Having obvious cards played for you",
+    "feed": "Knowing when to move",
+    "webhooks": "Having your feed posted to you",
+    "vacation": "Stopping your clocks",
+    "tokens": "Signing in and out",
+    "email": "Addresses and passwords",
+    "rules": "What a client would otherwise hard-code",
+}
+_FIRST_STEPS = ("/api/v1/players", "/api/v1/games", "/api/v1/games/{id}/moves")
 _SIGNATURE = {
     "webhook-id": "The same for every attempt at one delivery.",
     "webhook-timestamp": "When this attempt was made, in Unix seconds.",
@@ -46,6 +65,10 @@ def openapi_document() -> Json:
 def finish(result: Json, **context: Any) -> Json:
     """drf-spectacular's postprocessing hook."""
     result["info"]["description"] = PREFACE
+    result["tags"] = [{"name": name, "description": text} for name, text in _TAGS.items()]
+    paths = result["paths"]
+    first = {path: {"post": paths[path]["post"], **paths[path]} for path in _FIRST_STEPS}
+    result["paths"] = first | paths | first
     result["webhooks"] = {form: _webhook(form, shape) for form, shape in _POSTED.items()}
     result["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     components = result["components"]["schemas"]

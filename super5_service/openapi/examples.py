@@ -18,10 +18,12 @@ _ANNA = UUID("9d1c0b7e-44aa-4c1f-8a57-3b1f6f0c2d10")
 _GAME = UUID("2630215b-20ac-4b07-bf7b-9d7f5572c5dd")
 _PASSWORD = "five lives left"
 
+_FROM_THE_MAIL = "the last part of the link in the mail"
+
 _ORDERS = {
     "prefer": [{"card": "7"}, {"card": "total21", "max_total": 15}],
     "play_forced": True,
-    "hand_version": 1,
+    "until": "game_end",
 }
 REQUESTS = {
     "Registration": {"username": "anna", "password": _PASSWORD},
@@ -42,7 +44,13 @@ REQUESTS = {
         "clock": {"turn_seconds": 3600},
     },
     "JoinRequest": {"code": "4be0643f1d98573b"},
-    "MoveRequest": {"card": "2", "version": 12},
+    "MoveRequest": {"card": "2", "version": 1},
+    "SeenRequest": {"version": 1},
+    "VacationRequest": {"days": 7},
+    "PasswordCheck": {"password": _PASSWORD},
+    "PasswordChange": {"password": _PASSWORD, "new_password": "only four lives left"},
+    "MailedToken": {"token": _FROM_THE_MAIL},
+    "PasswordReset": {"token": _FROM_THE_MAIL, "password": _PASSWORD},
     "OrdersRequest": _ORDERS,
     "WebhookRequest": {"url": "https://bot.example/super5", "format": "json"},
     "ResetRequest": {"username": "anna"},
@@ -76,7 +84,7 @@ def examples() -> dict[str, object]:
 
 def _table() -> Table:
     options = vars(Options(players=2, name="Sunday game", hand_size=5))
-    game = Game(id=_GAME, seed=bytes(32), created_at=_NOW, **options)
+    game = Game(id=_GAME, seed=bytes(32), created_at=_NOW, updated_at=_NOW, **options)
     hands = [
         Hand(seat=0, player_id=_ANNA, lives=5, reserve_left=0),
         Hand(seat=1, bot="steady", lives=5, reserve_left=0),

@@ -1,6 +1,7 @@
+import "./browser.mjs";
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { moveInWords, outcome, sinceOwnMove } from "../../games/static/play/parts/story.js";
+import { moveInWords, outcome, summary } from "../../games/static/play/parts/story.js";
 import { seatNames } from "../../games/static/play/parts/table.js";
 import { loadDeck, readRecords, setLanguage } from "./support.mjs";
 
@@ -46,15 +47,21 @@ for (const language of ["en", "nl"]) {
   });
 }
 
-test("catching up starts at the last move that the player made by hand", () => {
+test("the gist of missed moves counts only the reader's own cards and lives", () => {
+  const play = (seat, by, ...events) => ({ kind: "play", seat, by, events });
+  const lost = (seat) => ({ type: "life_lost", seat, reason: "round" });
   const moves = [
-    { seat: null, by: "system" },
-    { seat: 0, by: "player" },
-    { seat: 1, by: "player" },
-    { seat: 0, by: "orders" },
+    play(0, "orders"),
+    play(1, "orders", lost(0), lost(2)),
+    play(0, "timeout", lost(0)),
+    play(1, "player", { type: "round_won", round: 2, seats: [1] }),
   ];
-  assert.deepEqual(sinceOwnMove(moves, 0), moves.slice(1));
-  assert.deepEqual(sinceOwnMove(moves, 2), moves);
+  assert.deepEqual(summary(moves, 0, NAMES), [
+    "Your orders played 1 card.",
+    "You missed a turn.",
+    "bram won round 2.",
+    "You lost 2 lives.",
+  ]);
 });
 
 test("the outcome is worded for its reader", () => {

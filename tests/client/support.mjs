@@ -1,15 +1,10 @@
-// The little of a browser and of the service that the client's pure modules need.
+// The little of the service that the client's pure modules need.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeEach } from "node:test";
+import { stored } from "./browser.mjs";
 import { loadRules } from "../../games/static/play/parts/cards.js";
-
-const stored = new Map();
-const storage = { getItem: (key) => stored.get(key) ?? null };
-Object.defineProperty(globalThis, "localStorage", { value: storage });
-globalThis.dispatchEvent = () => {};
-globalThis.CustomEvent ??= Event;
 
 export const setLanguage = (code) => stored.set("language", code);
 beforeEach(() => setLanguage("en"));

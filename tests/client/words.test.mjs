@@ -1,3 +1,4 @@
+import "./browser.mjs";
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { duration, explain, listed, t } from "../../games/static/play/i18n.js";
@@ -33,9 +34,12 @@ test("only a count of one takes the singular", () => {
   assert.deepEqual(said, ["0 lives", "1 life", "2 lives"]);
 });
 
-test("an error that the client does not know is explained in the service's words", () => {
+test("an error that the client does not know is never shown in the service's own words", () => {
   assert.equal(explain({ code: "game_full", message: "Full." }), "That game is full.");
-  assert.equal(explain({ code: "something_new", message: "New." }), "New.");
+  assert.equal(
+    explain({ code: "something_new", message: "New." }),
+    "That did not work. Try again.",
+  );
 });
 
 test("names are listed as the language does it", () => {

@@ -12,7 +12,11 @@ expect.set_options(timeout=20_000)
 @pytest.fixture(scope="session")
 def served(tmp_path_factory):
     """One running service, for the tests that neither stop nor break it."""
-    with Served(tmp_path_factory.mktemp("served"), SUPER5_METRICS_TOKEN="for metrics") as service:
+    with Served(
+        tmp_path_factory.mktemp("served"),
+        SUPER5_METRICS_TOKEN="for metrics",
+        SUPER5_WEBHOOK_ALLOW="127.0.0.0/8",
+    ) as service:
         yield service
 
 

@@ -123,6 +123,13 @@ def test_migrating_the_first_release_rewrites_no_table_and_mends_what_it_got_wro
             ("active",)
         ]
         assert stack.sql("SELECT DISTINCT floor FROM games_feed") == [(0,)]
+        stale = """SELECT count(*) FROM games_move m JOIN games_game g ON g.id = m.game_id
+                   JOIN games_hand h ON h.game_id = g.id AND h.seat = m.seat
+                   WHERE m.at > g.updated_at OR (m."by" = 'player' AND m.number > h.seen_version)"""
+        assert stack.sql(stale) == [(0,)]
+        assert stack.sql(
+            "SELECT count(*) FROM games_game WHERE updated_at > now() - '1 min'::interval"
+        ) == [(0,)]
         owners = "SELECT app_label FROM django_content_type WHERE model = 'webhook'"
         assert stack.sql(owners) == [("notifications",)]
 

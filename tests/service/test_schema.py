@@ -3,6 +3,7 @@ import json
 
 import pytest
 from django.core.management import call_command
+from django.db import transaction
 from django.test import Client
 from jsonschema_rs import ValidationError
 
@@ -14,6 +15,7 @@ from notifications.feed_types import FEED_TYPES
 from super5_service.openapi.document import openapi_document
 from tests.contract import check_shape
 from tests.engine.test_records import RECORD_FILES
+from tests.support import User, ok, start
 
 
 @pytest.fixture
@@ -109,3 +111,36 @@ def test_every_error_code_is_on_an_operation_and_explained(current):
     assert codes == KINDS.keys() - {"method_not_allowed"}
     page = Client().get("/docs/errors").text
     assert all(f'id="{code}"' in page for code in KINDS)
+
+
+def test_the_page_opens_with_registering_creating_a_game_and_moving(current):
+    operations = [op for methods in current["paths"].values() for op in methods.values()]
+    tags = [tag["name"] for tag in current["tags"]]
+    firsts = [next(op["operationId"] for op in operations if op["tags"] == [tag]) for tag in tags]
+    assert firsts[:3] == ["register", "createGame", "playCard"]
+    assert set(tags) == {op["tags"][0] for op in operations}
+
+
+def test_every_request_has_an_example_that_works_as_it_stands(current, nobody):
+    def example(operation):
+        reference = operation["requestBody"]["content"]["application/json"]["schema"]["$ref"]
+        return shape(current, reference.rpartition("/")[2])["examples"][0]
+
+    with_a_body = [
+        (method.upper(), path.removeprefix("/api/v1"), operation)
+        for path, methods in current["paths"].items()
+        for method, operation in methods.items()
+        if "requestBody" in operation
+    ]
+    (_, _, register), *others = with_a_body
+    anna = User("anna", ok(nobody.send("POST", "/players", example(register)), 201)["token"])
+    other, refusals = User.register("bram"), {}
+    for method, path, operation in others:
+        with transaction.atomic():
+            game = start(anna, other, hands=["2 3", "2"])
+            answer = anna.send(method, path.replace("{id}", game["id"]), example(operation))
+            if answer.status_code >= 400:
+                refusals[operation["operationId"]] = answer.json()["errors"][0]["field"]
+            transaction.set_rollback(True)
+    assert len(others) > 12
+    assert refusals == {"confirmEmail": "token", "resetPassword": "token"}  # it comes by mail

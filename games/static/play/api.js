@@ -1,5 +1,10 @@
 // The public API, and nothing else. This file is the part to copy into a client of your own.
 
+import { session } from "./session.js";
+import { anySignal, sleep } from "./waiting.js";
+
+const ENDS_THE_SESSION = ["not_authenticated", "account_suspended"];
+
 export class Problem extends Error {
   constructor(body) {
     super(body.detail);
@@ -7,25 +12,13 @@ export class Problem extends Error {
   }
 }
 
-export const session = {
-  get: () => JSON.parse(localStorage.getItem("session")),
-  set: (value) => localStorage.setItem("session", JSON.stringify(value)),
-  end() {
-    localStorage.removeItem("session");
-    dispatchEvent(new Event("hashchange"));
-  },
-};
-
 let clockOffset = 0;
 /** The service's time, which is what deadlines go by. */
 export const serverNow = () => Date.now() + clockOffset;
 
-export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
-
 const report = (online) => dispatchEvent(new CustomEvent("connection", { detail: online }));
 
-function request(path, { method = "GET", body, headers = {}, signal }) {
-  const token = session.get()?.token;
+export function request(path, { method = "GET", body, headers = {}, signal, token }) {
   return fetch(`/api/v1${path}`, {
     method,
     body: body && JSON.stringify(body),
@@ -34,43 +27,61 @@ function request(path, { method = "GET", body, headers = {}, signal }) {
   });
 }
 
+/** The problem in a refusal. If it is this tab's token that is refused, the session is over. */
+export function problemIn(answer, token, retryAfter) {
+  if (ENDS_THE_SESSION.includes(answer.code) && token && token === session.get()?.token) {
+    session.end(answer.code);
+  }
+  return new Problem({ ...answer, retryAfter });
+}
+
 /** One attempt. A failure that is worth repeating has `retryAfter`, in seconds. */
 export async function once(method, path, body, { seconds = 15, ...options } = {}) {
-  const signal = AbortSignal.any(
-    [AbortSignal.timeout(seconds * 1000), options.signal].filter(Boolean),
-  );
+  // What was filled in for one account must not be sent for another.
+  if (session.catchUp()) throw new Problem({ code: "account_changed" });
+  const { token = session.get()?.token } = options;
+  const { signal, release } = anySignal(AbortSignal.timeout(seconds * 1000), options.signal);
   let response, answer;
   try {
-    response = await request(path, { ...options, method, body, signal });
+    response = await request(path, { ...options, method, body, signal, token });
     const text = await response.text();
     answer = text && JSON.parse(text);
   } catch {
     options.signal?.throwIfAborted();
     response = null;
+  } finally {
+    release();
   }
   const retryAfter = Number(response?.headers.get("Retry-After"));
-  const reached = response && response.status < 500;
+  const reached = response && response.status < 500 && response.status !== 408;
   report(Boolean(reached));
   if (!reached) throw new Problem({ code: "unavailable", retryAfter: retryAfter || 1 });
   const skew = Date.parse(response.headers.get("Date")) - Date.now();
   clockOffset = Math.abs(skew) > 2000 ? skew : 0;
   if (response.ok) return answer;
-  const signedOut = ["not_authenticated", "account_suspended"].includes(answer.code);
-  if (signedOut && session.get()) session.end();
-  throw new Problem({ ...answer, retryAfter });
+  throw problemIn(answer, token, retryAfter);
 }
 
-/** For reads, and for writes to games, which are all safe to repeat: keep at it until answered. */
-export async function call(method, path, body, options = {}) {
-  for (let failures = 0; ; failures++) {
+/** Keep at it until answered, or for so many `attempts`. Only for what is safe to repeat. */
+export async function call(method, path, body, { attempts = Infinity, ...options } = {}) {
+  const token = session.get()?.token ?? null;
+  for (let attempt = 1; ; attempt++) {
     try {
-      return await once(method, path, body, options);
+      return await once(method, path, body, { token, ...options });
     } catch (problem) {
-      if (!problem.retryAfter) throw problem;
-      await sleep(Math.max(problem.retryAfter, Math.min(failures, 8)) * 1000);
+      if (!problem.retryAfter || attempt >= attempts) throw problem;
+      await sleep(Math.max(problem.retryAfter, Math.min(attempt - 1, 8)) * 1000);
+      options.signal?.throwIfAborted();
     }
   }
 }
+
+/**
+ * A write to a game, other than a card. It gives up soon, and the player is told: one that went
+ * through much later could overwrite something newer.
+ */
+export const write = (method, path, body, options) =>
+  call(method, path, body, { attempts: 2, ...options });
 
 export const get = (path, signal) => call("GET", path, undefined, { signal });
 
@@ -86,54 +97,16 @@ export async function all(path, signal) {
   return results;
 }
 
-export function createGame(options) {
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  return call("POST", "/games", options, { headers: { "Idempotency-Key": key } });
-}
+// For each write that has had no answer, so that trying it again cannot make a second one.
+const keys = new Map();
 
-/**
- * Call `onNews` whenever a stream has news, and when it connects. EventSource cannot send a token.
- * A hidden tab lets go of its stream, as a browser has only six connections for all its tabs.
- */
-export async function listen(path, onNews, signal) {
-  while (!signal.aborted) {
-    const hidden = new AbortController();
-    document.addEventListener("visibilitychange", () => hidden.abort(), { signal: hidden.signal });
-    try {
-      if (!document.hidden) {
-        const response = await request(path(), {
-          signal: AbortSignal.any([signal, hidden.signal]),
-        });
-        if (response.status === 204) return;
-        const reader = response.ok && response.body.getReader();
-        while (reader && !(await reader.read()).done) onNews();
-        if (!reader) await sleep(5000);
-      }
-    } catch {
-      // Dropped: connect again.
-    } finally {
-      hidden.abort();
-    }
-    await sleep(1000);
-  }
-}
-
-/** `work`, never twice at once: a call while it runs makes it run once more. */
-export function oneAtATime(work) {
-  let running = null;
-  let again = false;
-  return () => {
-    again = true;
-    running ??= (async () => {
-      try {
-        while (again) {
-          again = false;
-          await work();
-        }
-      } finally {
-        running = null;
-      }
-    })();
-    return running;
-  };
+/** A POST that makes something, with an `Idempotency-Key`. */
+export async function create(path, body) {
+  const subject = JSON.stringify([path, body]);
+  if (!keys.has(subject)) keys.set(subject, crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  const made = await write("POST", path, body, {
+    headers: { "Idempotency-Key": keys.get(subject) },
+  });
+  keys.delete(subject);
+  return made;
 }

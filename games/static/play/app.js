@@ -1,8 +1,9 @@
 // The frame and the router. A page is a function that fills <main> until its signal aborts.
 
-import { session } from "./api.js";
+import { once } from "./api.js";
 import { fill, h, toast } from "./dom.js";
 import { explain, language, t, updateCountdowns } from "./i18n.js";
+import { keepFresh } from "./live.js";
 import gamePage from "./pages/game.js";
 import homePage from "./pages/home.js";
 import joinPage from "./pages/join.js";
@@ -12,21 +13,27 @@ import rulesPage from "./pages/rules.js";
 import settingsPage from "./pages/settings.js";
 import welcomePage from "./pages/welcome.js";
 import { loadRules } from "./parts/cards.js";
+import { rememberForms } from "./parts/form-memory.js";
+import { button } from "./parts/forms.js";
+import { session } from "./session.js";
+import { revokeOldTokens } from "./sign-in.js";
 
 const signedIn = (page) => (context) => (session.get() ? page(context) : welcomePage(context));
 
 const ROUTES = [
   [/^\/games\/([\w-]+)$/, gamePage],
   [/^\/games\/([\w-]+)\/replay$/, replayPage],
-  [/^\/join\/([\w-]+)\/?(\w*)$/, signedIn(joinPage)],
+  [/^\/join\/([\w-]+)\/?(\w*)$/, joinPage],
   [/^\/new$/, signedIn(newGamePage)],
   [/^\/settings$/, signedIn(settingsPage)],
   [/^\/rules$/, rulesPage],
+  [/^\/sign-in$/, (context) => (session.get() ? location.replace("#/") : welcomePage(context))],
   [/^/, signedIn(homePage)],
 ];
 
 const main = document.querySelector("main");
 let leaving;
+let online = true;
 
 async function route() {
   const firstPage = !leaving;
@@ -35,30 +42,35 @@ async function route() {
   const path = location.hash.slice(1);
   const [pattern, page] = ROUTES.find(([candidate]) => candidate.test(path));
   const root = h("div.page");
+  const context = { root, signal, path, params: pattern.exec(path).slice(1) };
   drawFrame();
   main.replaceChildren(root);
   try {
     await loadRules();
-    const context = { root, signal, path, params: pattern.exec(path).slice(1) };
-    await page(context).catch((problem) => {
+    // Someone whom the service has signed out must not take a spectator's page for their own.
+    const turnedAway = session.endedBecause() && page === gamePage;
+    await Promise.resolve((turnedAway ? welcomePage : page)(context)).catch((problem) => {
       // A link in a mail opens a private game, which is a 404 until one signs in.
       if (problem.code === "not_found" && !session.get()) return welcomePage(context);
       throw problem;
     });
   } catch (problem) {
     if (signal.aborted) return;
-    const home = h("a.button", { href: "#/" }, t("games"));
-    fill(root, h("section.panel.narrow", {}, h("h1", {}, explain(problem)), home));
+    const ways = [h("a.button", { href: "#/" }, t("games")), button(t("tryAgain"), route)];
+    fill(root, h("section.panel.narrow", {}, h("h1", {}, explain(problem)), h("p.row", {}, ways)));
   }
   if (!firstPage && !signal.aborted) main.focus({ preventScroll: true });
 }
 
+async function switchLanguage(code) {
+  const restore = rememberForms(main);
+  localStorage.setItem("language", code);
+  await route();
+  restore();
+}
+
 function drawFrame() {
   const other = language() === "nl" ? "en" : "nl";
-  const switchLanguage = () => {
-    localStorage.setItem("language", other);
-    route();
-  };
   document.documentElement.lang = language();
   document.title = "Super 5";
   fill(document.querySelector("header"), [
@@ -68,31 +80,57 @@ function drawFrame() {
       {},
       session.get() && h("a", { href: "#/" }, t("games")),
       h("a", { href: "#/rules" }, t("rules")),
-      session.get() && h("a", { href: "#/settings" }, t("settings")),
+      session.get()
+        ? h("a", { href: "#/settings" }, t("settings"))
+        : h("a", { href: "#/sign-in" }, t("signIn")),
       h(
         "button.plain",
-        { lang: other, "aria-label": t("otherLanguage"), onclick: switchLanguage },
+        { lang: other, "aria-label": t("otherLanguage"), onclick: () => switchLanguage(other) },
         other.toUpperCase(),
       ),
     ),
   ]);
   fill(document.querySelector("footer"), [t("unofficial"), " ", h("a", { href: "/docs" }, "API")]);
+  drawWarning();
+}
+
+function drawWarning() {
+  const code = session.endedBecause();
+  const offline = !online && t(session.get() ? "offlineSignedIn" : "offline");
+  const text = offline || (code ? t(`signedOut.${code}`) : "");
+  const banner = document.querySelector("#warning");
+  if (banner.textContent !== text) banner.textContent = text;
+}
+
+/** A page that asks the service nothing would never learn of a revoked token, or of the network. */
+function checkSession() {
+  if (session.catchUp()) return;
+  revokeOldTokens();
+  if (session.get() || !online) once("GET", session.get() ? "/me" : "/rules").catch(() => {});
+}
+
+function setOnline(reached) {
+  online = reached;
+  drawWarning();
 }
 
 addEventListener("hashchange", () => {
   scrollTo(0, 0);
   route();
+  checkSession();
 });
-addEventListener("connection", ({ detail: online }) => {
-  const banner = document.querySelector("#offline");
-  const text = online ? "" : t("offline");
-  if (banner.textContent !== text) banner.textContent = text;
-});
+addEventListener("session", route);
+addEventListener("storage", () => session.catchUp());
+addEventListener("connection", (event) => setOnline(event.detail));
+addEventListener("offline", () => setOnline(false));
 // Whatever a button or a background refresh is refused with is shown here.
 addEventListener("unhandledrejection", (event) => {
-  if (typeof event.reason?.code === "string") toast(explain(event.reason));
-  else if (event.reason?.name !== "AbortError") return;
+  const { code, name } = event.reason ?? {};
+  if (typeof code !== "string" && name !== "AbortError") return;
+  if (typeof code === "string" && !session.endedBecause()) toast(explain(event.reason));
   event.preventDefault();
 });
 route();
+checkSession();
+keepFresh(checkSession, new AbortController().signal, 30_000);
 setInterval(updateCountdowns, 1000);

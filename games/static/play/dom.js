@@ -35,7 +35,10 @@ export function toast(text) {
   const box = document.querySelector("#toast");
   box.textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.textContent = ""), 5000);
+  toastTimer = setTimeout(() => (box.textContent = ""), 4000 + 50 * text.length);
 }
 
 export const go = (path) => (location.hash = `#${path}`);
+
+/** Draw the current page anew. */
+export const redraw = () => dispatchEvent(new Event("session"));

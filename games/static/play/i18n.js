@@ -15,12 +15,27 @@ export function t(key, values = {}) {
   return form.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-export const explain = (problem) => t(`error.${problem.code}`) || problem.message;
+/** Never the service's own text, which is English and meant for a client's author. */
+export const explain = (problem) => t(`error.${problem.code}`) || t("error.other");
 
 export const listed = (names) => new Intl.ListFormat(language()).format(names);
 
+/** The reader's own way of writing times, if the browser names one for the chosen language. */
+const locale = () => navigator.languages?.find((tag) => tag.startsWith(language())) ?? language();
+
 export const dateTime = (moment) =>
-  new Date(moment).toLocaleString(language(), { dateStyle: "medium", timeStyle: "short" });
+  new Date(moment).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
+
+/** A past moment: only its time if it was today, and its year only if that is another. */
+export function when(moment) {
+  const [then, now] = [new Date(moment), new Date(serverNow())];
+  const time = { hour: "numeric", minute: "2-digit" };
+  const day = { day: "numeric", month: "short" };
+  const year = then.getFullYear() === now.getFullYear() ? {} : { year: "numeric" };
+  const today = then.toDateString() === now.toDateString();
+  const text = then.toLocaleString(locale(), today ? time : { ...year, ...day, ...time });
+  return h("time", { datetime: moment }, today ? t("todayAt", { time: text }) : text);
+}
 
 /** In its two largest units, such as "2 days 3 hr". */
 export function duration(seconds) {
@@ -36,7 +51,7 @@ export function duration(seconds) {
   return parts
     .slice(first, first + 2)
     .filter(({ count }, index) => count || !index)
-    .map(({ unit, count }) => count.toLocaleString(language(), { style: "unit", unit }))
+    .map(({ unit, count }) => count.toLocaleString(locale(), { style: "unit", unit }))
     .join(" ");
 }
 

@@ -1,66 +1,106 @@
 // One game, kept up to date, and the sending of a card exactly once.
 
-import { all, call, get, listen, oneAtATime, session } from "./api.js";
+import { all, call, get, once } from "./api.js";
+import { keepFresh, listen } from "./live.js";
+import { session } from "./session.js";
+import { oneAtATime, sleep } from "./waiting.js";
 
 // Moves are announced by the stream. This is for the rest: seats filling, a pause, a rematch.
 const LOOK_AGAIN_MS = 3000;
+// A bot replies at once, so without a pause a double tap would play a second card.
+const HAND_RESTS_MS = 500;
 
 export class LiveGame {
   view = null;
   moves = [];
+  /** The card on its way to the service, and whether an attempt to send it has failed. */
   sending = null;
+  stuck = false;
+  /** Whether the hand takes no card just now. */
+  busy = false;
+  /** The highest version that this page has marked as seen. */
+  marked = 0;
 
-  constructor(id, signal, onChange) {
+  /** `onGone` is called if the game can no longer be read, as after being removed from it. */
+  constructor(id, signal, onChange, onGone) {
     this.path = `/games/${id}`;
     this.signal = signal;
     this.onChange = () => signal.aborted || onChange();
     this.outbox = `move ${id} ${session.get()?.username}`;
-    this.refresh = oneAtATime(async () => this.#adopt(await get(this.path, signal)));
+    this.refresh = oneAtATime(async () => {
+      try {
+        await this.adopt(await get(this.path, signal));
+      } catch (problem) {
+        if (problem.code !== "not_found" || !this.view) throw problem;
+        onGone();
+      }
+    });
   }
 
   async start() {
     await this.refresh();
     this.signal.throwIfAborted();
     listen(() => `${this.path}/stream?after=${this.view.version}`, this.refresh, this.signal);
-    const timer = setInterval(
-      () => this.refresh().catch(() => clearInterval(timer)),
-      LOOK_AGAIN_MS,
-    );
-    this.signal.addEventListener("abort", () => clearInterval(timer));
+    keepFresh(this.refresh, this.signal, LOOK_AGAIN_MS);
     const unsent = JSON.parse(localStorage.getItem(this.outbox));
     if (unsent) this.#send(unsent);
   }
 
   play(card) {
-    return this.#send({ card, version: this.view.version });
+    return this.busy || this.#send({ card, version: this.view.version });
   }
+
+  /** Tell the service how far the player has looked. If that fails, a later call makes up for it. */
+  markSeen = oneAtATime(async () => {
+    const { you, version } = this.view;
+    if (!you || document.hidden || version <= Math.max(you.seen_version, this.marked)) return;
+    await once("PUT", `${this.path}/seen`, { version }).then(
+      () => (this.marked = version),
+      () => {},
+    );
+  });
 
   /** The move is kept until it is answered, even over a reload. Its version makes a repeat safe. */
   async #send(move) {
     localStorage.setItem(this.outbox, JSON.stringify(move));
-    this.sending = move.card;
+    Object.assign(this, { sending: move.card, busy: true });
     this.onChange();
+    const path = `${this.path}/moves`;
     try {
-      const answer = await call("POST", `${this.path}/moves`, move).finally(() =>
-        localStorage.removeItem(this.outbox),
-      );
-      await this.#adopt(answer.game, answer.moves);
-    } finally {
+      const answer = await once("POST", path, move).catch((problem) => {
+        if (!problem.retryAfter) throw problem;
+        this.stuck = true;
+        this.onChange();
+        return call("POST", path, move);
+      });
+      localStorage.removeItem(this.outbox);
       this.sending = null;
+      await this.adopt(answer.game, answer.moves);
+    } catch (problem) {
+      localStorage.removeItem(this.outbox);
+      throw problem;
+    } finally {
+      Object.assign(this, { sending: null, stuck: false });
       this.onChange();
       this.refresh();
+      sleep(HAND_RESTS_MS).then(() => {
+        this.busy = false;
+        this.onChange();
+      });
     }
   }
 
   /** Answers can overtake each other, so only a higher revision is taken. */
-  async #adopt(view, moves = []) {
+  async adopt(view, moves = []) {
     const append = (more) =>
       more.forEach((move) => move.number === this.moves.length + 1 && this.moves.push(move));
     append(moves);
     if (view.version > this.moves.length) {
       append(await all(`${this.path}/moves?after=${this.moves.length}&limit=200`, this.signal));
     }
-    if (view.revision > (this.view?.revision ?? 0)) {
+    // A spectator's revision counts other things than a player's.
+    const sameReader = Boolean(view.you) === Boolean(this.view?.you);
+    if (!sameReader || view.revision > (this.view?.revision ?? 0)) {
       this.view = view;
       this.onChange();
     }

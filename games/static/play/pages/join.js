@@ -1,17 +1,37 @@
-import { call, get } from "../api.js";
-import { fill, h } from "../dom.js";
+import { call, get, write } from "../api.js";
+import { fill, h, redraw } from "../dom.js";
 import { t } from "../i18n.js";
+import { entrance } from "../parts/entrance.js";
 import { form, submit } from "../parts/forms.js";
+import { optionsInWords } from "../parts/waiting-room.js";
+import { session } from "../session.js";
+import { hero } from "./welcome.js";
 
 /** Opening a link takes no seat by itself. */
 export default async function joinPage({ root, signal, params: [id, code] }) {
   const open = () => location.replace(`#/games/${id}`);
-  const visible = await get(`/games/${id}`, signal).catch(() => null);
+  const [game, view] = await Promise.all([
+    call("POST", `/games/${id}/preview`, { code }, { signal }),
+    get(`/games/${id}`, signal).catch(() => null),
+  ]);
   signal.throwIfAborted();
-  if (visible) return open();
-  const join = () => call("POST", `/games/${id}/join`, { code }).then(open);
-  fill(
-    root,
-    h("section.panel.narrow", {}, h("h1", {}, t("youAreInvited")), form(join, submit(t("join")))),
-  );
+  if (view && (session.get() || view.status !== "open")) return open();
+
+  const join = () => write("POST", `/games/${id}/join`, { code }).then(open);
+  const joinOrExplain = () => join().catch((problem) => (redraw(), Promise.reject(problem)));
+  const isOpen = game.status === "open";
+  const invitation = game.creator ? t("invitedBy", { name: game.creator }) : t("youAreInvited");
+  const title = isOpen ? invitation : t(game.status === "active" ? "linkStarted" : "linkOver");
+  const details = [
+    game.name && h("p", {}, h("b", {}, game.name)),
+    h("p", {}, optionsInWords(game)),
+  ];
+  if (session.get()) {
+    const home = h("a.button", { href: "#/" }, t("games"));
+    const action = isOpen ? form(join, submit(t("join"))) : home;
+    return fill(root, h("section.panel.narrow", {}, h("h1", {}, title), details, action));
+  }
+  const way = isOpen ? [t("registerAndJoin"), joinOrExplain] : [t("justRegister"), redraw];
+  const aim = isOpen && h("p", {}, t("pitch"));
+  fill(root, h("div.welcome", {}, hero(title, details, aim), entrance(redraw, way)));
 }

@@ -1,6 +1,6 @@
-import { createGame } from "../api.js";
+import { create } from "../api.js";
 import { fill, go, h } from "../dom.js";
-import { t } from "../i18n.js";
+import { duration, t } from "../i18n.js";
 import { rules } from "../parts/cards.js";
 import { field, form, input, select, submit } from "../parts/forms.js";
 
@@ -22,6 +22,7 @@ function choiceField(name) {
       values.map((value) => [value, t(`${name}.${value}`)]),
       chosen,
     ),
+    t(`${name}.hint`),
   );
 }
 
@@ -29,6 +30,9 @@ function durationField(name) {
   const label = t(`option.${name}`);
   const units = Object.entries(UNITS).map(([unit, size]) => [size, t(unit)]);
   const amount = { name, type: "number", min: 0, step: "any", required: true, "aria-label": label };
+  const { min, max } = rules.clock[name];
+  const limits = { "data-min": duration(min), "data-max": duration(max) };
+  const errors = { "data-for": `clock.${name}`, "data-rule": "range", ...limits };
   return h(
     "fieldset.field",
     {},
@@ -36,7 +40,7 @@ function durationField(name) {
     h(
       "span.pair",
       {},
-      h("input", { ...amount, value: rules.clock[name].default / UNITS.days }),
+      h("input", { ...amount, ...errors, value: rules.clock[name].default / UNITS.days }),
       select({ name: `${name}_unit`, "aria-label": t("unitOf", { label }) }, units),
     ),
   );
@@ -47,7 +51,11 @@ function seatField(seat) {
     level,
     t("botName", { level: t(`bot.${level}`) || level }),
   ]);
-  const guest = input(t("theirName"), { name: `guest${seat}`, autocapitalize: "none" });
+  const guest = input(t("theirName"), {
+    name: `guest${seat}`,
+    autocapitalize: "none",
+    "data-rule": "guest",
+  });
   const onchange = ({ target }) => {
     guest.hidden = target.value !== "invite";
     guest.querySelector("input").required = !guest.hidden;
@@ -62,28 +70,33 @@ function seatField(seat) {
   );
 }
 
-async function create(fields) {
+async function createGame(fields) {
   const seats = Array.from({ length: fields.players - 1 }, (_, n) => n + 1);
   const clock = Object.fromEntries(
     DURATIONS.map((name) => [name, Math.round(fields[name] * fields[`${name}_unit`])]),
   );
-  const game = await createGame({
+  const guests = seats.filter((seat) => fields[`seat${seat}`] === "invite");
+  // The service numbers the guests, and the form numbers the seats.
+  const bySeat = (problem) => {
+    const [, guest] = /^invite\.(\d)$/.exec(problem.errors?.[0].field) ?? [];
+    if (guest) problem.errors[0].field = `guest${guests[guest]}`;
+    throw problem;
+  };
+  const game = await create("/games", {
     name: fields.name,
     mode: fields.mode,
     visibility: fields.visibility,
     players: Number(fields.players),
     lives: Number(fields.lives),
     hand_size: Number(fields.hand_size),
-    invite: seats
-      .filter((seat) => fields[`seat${seat}`] === "invite")
-      .map((seat) => fields[`guest${seat}`]),
+    invite: guests.map((seat) => fields[`guest${seat}`]),
     bots: seats.map((seat) => fields[`seat${seat}`]).filter((kind) => rules.bots.includes(kind)),
     clock: {
       ...clock,
       max_misses: Number(fields.max_misses),
       breaks: { on: true, off: false }[fields.breaks],
     },
-  });
+  }).catch(bySeat);
   go(`/games/${game.id}`);
 }
 
@@ -98,7 +111,7 @@ export default async function newGamePage({ root }) {
     ["off", t("off")],
   ];
   const options = form(
-    create,
+    createGame,
     input(t("option.name"), { name: "name", maxlength: 100 }),
     h("div.fields", {}, number("players", players, { onchange }), choiceField("visibility")),
     chairs,

@@ -107,13 +107,13 @@ export default async function replayPage({ root, signal, params: [id] }) {
   };
   fill(root, [
     h("h1.game-title", {}, h("a", { href: `#/games/${id}` }, gameTitle(game))),
-    h(
-      "section.panel",
-      {},
-      h("div.stepper", {}, button(t("previous"), step(-1)), slider, button(t("next"), step(1))),
-      caption,
-    ),
     table,
+    h(
+      "section.panel.replay-controls",
+      {},
+      caption,
+      h("div.stepper", {}, button(t("previous"), step(-1)), slider, button(t("next"), step(1))),
+    ),
   ]);
   draw();
 }

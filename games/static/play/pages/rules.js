@@ -11,10 +11,13 @@ export default async function rulesPage({ root }) {
       "section.panel",
       {},
       h("h1", {}, t("howToPlay")),
+      h("p", {}, h("b", {}, t("aim"))),
       h(
         "ol.steps",
         {},
-        ["play", "bust", "round", "win", "slow"].map((step) => h("li", {}, t(`how.${step}`))),
+        ["play", "bust", "round", "win", "quick", "slow"].map((step) =>
+          h("li", {}, t(`how.${step}`)),
+        ),
       ),
       h("ul.deck", {}, rules.cards.map(entry)),
     ),

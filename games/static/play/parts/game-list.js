@@ -1,6 +1,6 @@
 import { get, nextPath } from "../api.js";
-import { h } from "../dom.js";
-import { countdown, listed, t } from "../i18n.js";
+import { fill, h } from "../dom.js";
+import { countdown, listed, t, when } from "../i18n.js";
 import { button, panel } from "./forms.js";
 import { outcome } from "./story.js";
 import { gameTitle, seatNames } from "./table.js";
@@ -8,17 +8,34 @@ import { gameTitle, seatNames } from "./table.js";
 export const waitsForMe = (game) =>
   Boolean(game.turn?.deadline) && game.turn.seat === game.you?.seat;
 
+/** Not counting those that are held for invited players. */
+export const freeSeats = (game) =>
+  Math.max(game.rules.players - game.seats.length - game.invited.length, 0);
+
 export function statusInWords(game) {
   const names = seatNames(game.seats);
-  if (game.status === "open")
-    return t("seatsTaken", { taken: game.seats.length, seats: game.rules.players });
+  if (game.status === "open") {
+    const count = freeSeats(game);
+    return count ? t("seatsFree", { count }) : t("turnOf", { name: listed(game.invited) });
+  }
   if (!game.turn) return outcome(game, names);
   if (game.paused) return t("paused");
   return waitsForMe(game) ? t("yourTurn") : t("turnOf", { name: names[game.turn.seat] });
 }
 
-const row = (game) =>
-  h(
+/** How the reader is doing, where the game's status does not say so. */
+export function myStanding(game) {
+  const me = game.you && game.version > 0 && game.seats[game.you.seat];
+  if (!me || me.place === 1) return "";
+  if (me.out_by && (me.out_by !== "lives" || !me.place)) return t(`outBy.${me.out_by}`);
+  if (me.place) return t("youCame", { place: me.place, count: game.seats.length });
+  if (!game.turn) return "";
+  return me.misses ? t("youMissed", { count: me.misses }) : t("livesLeft", { count: me.lives });
+}
+
+function row(game) {
+  const unseen = game.you && game.version > game.you.seen_version;
+  return h(
     "li",
     {},
     h(
@@ -29,25 +46,59 @@ const row = (game) =>
         {},
         h("strong", {}, gameTitle(game)),
         game.name && h("small", {}, listed(seatNames(game.seats))),
+        h("small", {}, when(game.updated_at), unseen && h("mark", {}, t("new"))),
       ),
-      h("span.standing", {}, statusInWords(game), h("small", {}, countdown(game.turn?.deadline))),
+      h(
+        "span.standing",
+        {},
+        statusInWords(game),
+        h("small", {}, myStanding(game)),
+        h("small", {}, countdown(game.turn?.deadline)),
+      ),
     ),
   );
-
-/** A titled list, or nothing if it is empty. `page` is a page of the API, or has just `results`. */
-export function gameList(title, page) {
-  const list = h("ul.games", {}, page.results.map(row));
-  const more = button(t("more"), async () => {
-    page = await get(nextPath(page));
-    list.append(...page.results.map(row));
-    more.hidden = !page.next;
-  });
-  return page.results.length > 0 && panel(title, list, page.next && more);
 }
 
-export async function publicLists(signal) {
-  const asked = ["open", "active"].map((status) => get(`/games?status=${status}&limit=8`, signal));
-  const others = (page) => ({ ...page, results: page.results.filter((game) => !game.you) });
-  const [open, active] = (await Promise.all(asked)).map(others);
-  return [gameList(t("openGames"), open), gameList(t("watchGames"), active)];
+/**
+ * A titled list of the API's games at `path`, hidden while it is empty. It is always read from its
+ * first page, as far as the player has asked for, so no row is doubled or out of date.
+ */
+export function gameList(title, path, signal, { wanted = 10, keep = () => true } = {}) {
+  const list = h("ul.games");
+  const step = wanted;
+  const more = button(t("more"), () => ((wanted += step), refresh()));
+  const element = panel(title, list, more);
+  element.hidden = true;
+  let drawn;
+
+  async function refresh() {
+    const games = new Map();
+    let next = `${path}${path.includes("?") ? "&" : "?"}limit=${Math.min(wanted * 2, 200)}`;
+    // A few pages at most, in case nearly every game is left out.
+    for (let pages = 0; next && games.size <= wanted && pages < 3 + wanted / 100; pages++) {
+      const page = await get(next, signal);
+      page.results.filter(keep).forEach((game) => games.set(game.id, game));
+      next = nextPath(page);
+    }
+    const shown = [...games.values()].slice(0, wanted);
+    more.hidden = games.size <= wanted;
+    element.hidden = !shown.length;
+    const contents = shown.map((game) => game.id + game.revision).join();
+    if (contents !== drawn) fill(list, shown.map(row));
+    drawn = contents;
+    return shown;
+  }
+
+  return { element, refresh };
 }
+
+export const publicLists = (signal) => [
+  gameList(t("openGames"), "/games?status=open", signal, {
+    wanted: 8,
+    keep: (game) => !game.you && freeSeats(game) > 0,
+  }),
+  gameList(t("watchGames"), "/games?status=active", signal, {
+    wanted: 8,
+    keep: (game) => !game.you,
+  }),
+];

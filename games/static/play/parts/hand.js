@@ -1,9 +1,10 @@
 import { h, toast } from "../dom.js";
 import { t } from "../i18n.js";
-import { card, cardInfo, cardName, rules } from "./cards.js";
+import { card, cardEffect, cardInfo, cardName, rules } from "./cards.js";
 
-/** The player's cards. `sending` is the card on its way to the service, if there is one. */
-export function hand(game, sending, onPlay) {
+/** The cards of a `LiveGame`'s player. */
+export function hand(live) {
+  const game = live.view;
   const myTurn = game.turn?.seat === game.you.seat && !game.paused;
   const items = game.you.hand.map((name, index) => {
     const makes = game.total + (cardInfo(name).value ?? 0);
@@ -11,17 +12,18 @@ export function hand(game, sending, onPlay) {
     const whyNot = tooHigh
       ? t("wouldMake", { total: makes, max: rules.max_total })
       : !myTurn && t(game.paused ? "paused" : "error.not_your_turn");
-    // After a bot's instant reply, a double click or a held key would play a second card.
-    const onclick = (event) =>
-      whyNot ? toast(whyNot) : event.detail < 2 && !sending && onPlay(name);
+    // Focus leaves the cards, so that Enter pressed twice cannot land on another one.
+    const play = () => {
+      list.focus({ preventScroll: true });
+      live.play(name);
+    };
     const attributes = {
       "aria-label": whyNot ? `${cardName(name)}. ${whyNot}` : cardName(name),
-      "aria-disabled": Boolean(whyNot || sending) && "true",
+      "aria-disabled": Boolean(whyNot || live.busy) && "true",
       "data-key": `card ${index}`,
-      onclick,
-      onkeydown: (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+      onclick: () => (whyNot ? toast(whyNot) : play()),
     };
-    const leaving = name === sending && index === game.you.hand.indexOf(name);
+    const leaving = name === live.sending && index === game.you.hand.indexOf(name);
     return h(
       `li.${tooHigh ? "too-high" : ""}.${leaving ? "sending" : ""}`,
       {},
@@ -29,5 +31,17 @@ export function hand(game, sending, onPlay) {
       tooHigh && h("span.why", { "aria-hidden": "true" }, t("makes", { total: makes })),
     );
   });
-  return h("ul.hand", { "aria-label": t("yourHand") }, items);
+  const list = h(
+    "ul.hand",
+    { "aria-label": t("yourHand"), "data-key": "hand", tabindex: -1 },
+    items,
+  );
+  return list;
+}
+
+/** What each joker in the hand does. A phone has no hover to show it. */
+export function jokerEffects(cards) {
+  const jokers = [...new Set(cards)].filter((name) => cardInfo(name).kind === "joker");
+  const line = (name) => h("li", {}, h("b", {}, cardName(name)), " ", cardEffect(name));
+  return jokers.length > 0 && h("ul.effects", {}, jokers.map(line));
 }

@@ -1,10 +1,12 @@
-// Standing orders, made by ranking one's hand.
+// Standing orders. What is being edited stays as it is, whatever happens at the table meanwhile.
 
-import { call } from "../api.js";
+import { Problem, write } from "../api.js";
 import { fill, h, toast } from "../dom.js";
 import { t } from "../i18n.js";
-import { card, cardName, inDeckOrder, rules } from "./cards.js";
+import { sleep } from "../waiting.js";
+import { cardName, rules } from "./cards.js";
 import { button, checkbox, field, form, select, submit } from "./forms.js";
+import { rankingEditor } from "./ranking.js";
 
 export function ordersInWords(orders) {
   const parts = orders && [
@@ -15,104 +17,115 @@ export function ordersInWords(orders) {
   return parts?.filter(Boolean).join(" · ") || t("noOrders");
 }
 
-export function ordersEditor(game, refresh) {
-  const { orders, hand, hand_version } = game.you;
-  const path = `/games/${game.id}/orders`;
-  let prefer = structuredClone(orders?.prefer ?? []);
-  const ranking = h("div");
+// By game and seat. They outlive the page, so that switching language loses no edit.
+const drafts = new Map();
 
-  const change = (next) => {
-    prefer = next;
+/** What a draft starts from. If this changes, the draft no longer fits the game. */
+const basisOf = ({ orders, hand_version }) => ({ hand_version, orders: JSON.stringify(orders) });
+
+const newDraft = (you) => ({
+  basis: basisOf(you),
+  edited: false,
+  prefer: structuredClone(you.orders?.prefer ?? []),
+  play_forced: you.orders?.play_forced ?? true,
+  until: you.orders?.until ?? "new_hand",
+  autopilot: you.orders?.autopilot ?? null,
+});
+
+/** Why the draft is out of date, as an error's code, or null. */
+function staleness({ basis }, you) {
+  const now = basisOf(you);
+  if (now.hand_version !== basis.hand_version) return "stale_hand";
+  return now.orders === basis.orders ? null : "stale_orders";
+}
+
+export function ordersPanel(live) {
+  const [inForce, editor, remark] = [h("small"), h("div"), h("p.note", { role: "status" })];
+  const element = h("details.panel", {}, h("summary", {}, t("orders"), inForce), editor);
+  const path = `${live.path}/orders`;
+  const key = () => `${live.view.id} ${live.view.you.seat}`;
+  let draft, ranking, drawnHand;
+
+  function startOver() {
+    drafts.delete(key());
     draw();
-  };
-  const moved = (index, to) =>
-    prefer.toSpliced(index, 1).toSpliced(Math.max(to, 0), 0, prefer[index]);
-
-  function row(entry, index) {
-    const name = cardName(entry.card);
-    const bound = (key, placeholder) =>
-      h("input", {
-        type: "number",
-        min: 0,
-        max: rules.max_total,
-        value: entry[key],
-        placeholder,
-        "aria-label": t(key, { card: name }),
-        oninput: ({ target }) => (entry[key] = target.value ? Number(target.value) : undefined),
-      });
-    const tool = (sign, key, next) =>
-      button(sign, () => change(next()), {
-        "aria-label": t(key, { card: name }),
-        "data-key": `${key} ${entry.card}`,
-      });
-    return h(
-      "li",
-      {},
-      card(entry.card),
-      h("span.bounds", {}, bound("min_total", 0), "–", bound("max_total", rules.max_total)),
-      tool("↑", "moveUp", () => moved(index, index - 1)),
-      tool("↓", "moveDown", () => moved(index, index + 1)),
-      tool("✕", "unrank", () => prefer.toSpliced(index, 1)),
-    );
   }
 
-  function draw() {
-    const unranked = inDeckOrder([...new Set(hand)]).filter(
-      (name) => !prefer.some((e) => e.card === name),
-    );
-    const add = (...names) => change([...prefer, ...names.map((name) => ({ card: name }))]);
-    const pick = (name) =>
-      card(name, "button", {
-        type: "button",
-        "aria-label": t("rank", { card: cardName(name) }),
-        onclick: () => add(name),
-      });
-    const rest = () => add(...rules.timeout_order.filter((name) => unranked.includes(name)));
-    fill(
-      ranking,
-      [
-        prefer.length > 0 && [
-          h("small", {}, t("boundsHint")),
-          h("ol.ranking", {}, prefer.map(row)),
-        ],
-        unranked.length > 0 && [
-          h("p.open-hand", {}, unranked.map(pick)),
-          button(t("rankTheRest"), rest),
-        ],
-      ],
-      "button.card",
-      "li:last-child button",
-    );
-  }
-
-  async function save(fields) {
-    const until = fields.keep ? "game_end" : "new_hand";
-    const options = { play_forced: Boolean(fields.forced), autopilot: fields.autopilot || null };
-    await call("PUT", path, { prefer, until, hand_version, ...options }).finally(refresh);
+  async function save() {
+    await Promise.race([live.refresh(), sleep(3000)]);
+    const stale = staleness(draft, live.view.you);
+    if (stale) {
+      draft.basis = basisOf(live.view.you); // they have been told, so the next press saves it
+      draw();
+      throw new Problem({ code: stale });
+    }
+    const { prefer, play_forced, until, autopilot } = draft;
+    if (autopilot && !live.view.you.orders?.autopilot && !confirm(t("reallyAutopilot"))) return;
+    const { hand_version } = draft.basis;
+    const answer = await write("PUT", path, {
+      prefer,
+      play_forced,
+      until,
+      autopilot,
+      hand_version,
+    });
+    await live.adopt(answer.game, answer.moves);
+    startOver();
     toast(t("saved"));
   }
 
-  const pilots = [
-    ["", t("off")],
-    ...rules.bots.map((level) => [level, t(`bot.${level}`) || level]),
-  ];
-  draw();
-  return form(
-    save,
-    h("p", {}, t("ordersHint")),
-    ranking,
-    checkbox(t("forced"), "forced", orders?.play_forced ?? true),
-    checkbox(t("keepRanking"), "keep", orders?.until === "game_end"),
-    field(
-      t("autopilot"),
-      select({ name: "autopilot" }, pilots, orders?.autopilot),
-      t("autopilotHint"),
-    ),
-    h(
-      "p.row",
-      {},
-      submit(t("saveOrders")),
-      orders && button(t("clearOrders"), () => call("DELETE", path).then(refresh)),
-    ),
-  );
+  async function clear() {
+    await write("DELETE", path);
+    await live.refresh();
+    startOver();
+  }
+
+  function drawEditor() {
+    ranking = rankingEditor(draft, () => live.view.you.hand);
+    const pilots = rules.bots.map((level) => [level, t(`bot.${level}`) || level]);
+    const contents = form(
+      save,
+      h("p", {}, t("ordersHint")),
+      ranking.element,
+      checkbox(t("forced"), "forced", draft.play_forced),
+      checkbox(t("keepRanking"), "keep", draft.until === "game_end"),
+      field(
+        t("autopilot"),
+        select({ name: "autopilot" }, [["", t("off")], ...pilots], draft.autopilot),
+        t("autopilotHint"),
+      ),
+      remark,
+      h(
+        "p.row",
+        {},
+        submit(t("saveOrders")),
+        live.view.you.orders && button(t("clearOrders"), clear),
+      ),
+    );
+    contents.addEventListener("change", () => {
+      const { forced, keep, autopilot } = contents.elements;
+      draft.edited = true;
+      draft.play_forced = forced.checked;
+      draft.until = keep.checked ? "game_end" : "new_hand";
+      draft.autopilot = autopilot.value || null;
+    });
+    fill(editor, contents);
+  }
+
+  function draw() {
+    const { turn, seats, you } = live.view;
+    element.hidden = !turn || !seats[you?.seat]?.lives;
+    if (element.hidden) return;
+    inForce.textContent = ordersInWords(you.orders);
+    const kept = drafts.get(key());
+    if (!kept || (!kept.edited && staleness(kept, you))) drafts.set(key(), newDraft(you));
+    if (draft !== (draft = drafts.get(key()))) drawEditor();
+    else if (drawnHand !== you.hand.join()) ranking.draw();
+    drawnHand = you.hand.join();
+    const stale = staleness(draft, you);
+    remark.hidden = !stale;
+    remark.textContent = stale ? t(`error.${stale}`) : "";
+  }
+
+  return { element, draw };
 }

@@ -31,7 +31,7 @@ export function hearts(left, most) {
 
 function seatBox(position, seat, name) {
   const facts = [
-    seat.lives ? t("cardCount", { count: seat.cards }) : t("out"),
+    seat.lives ? t("cardCount", { count: seat.cards }) : t(`out.${seat.out_by}`) || t("out"),
     seat.seat === position.dealer && t("dealer"),
     seat.misses > 0 && t("missed", { count: seat.misses }),
     seat.place && t("place", { place: seat.place }),
@@ -39,7 +39,7 @@ function seatBox(position, seat, name) {
   return h(
     `li.seat.${seat.lives ? "" : "out"}`,
     { "aria-current": seat.seat === position.turn && "true" },
-    h("strong", {}, name),
+    h("strong", { title: name }, name),
     hearts(seat.lives, position.rules.lives),
     seat.hand
       ? h(
@@ -81,7 +81,7 @@ export function gameTable(position, mySeat, below) {
     "section.felt",
     { "aria-label": t("table") },
     h(
-      "ol.seats",
+      `ol.seats.${others.length > 2 && !others[0].hand ? "crowded" : ""}`,
       {},
       others.map((seat) => seatBox(position, seat, names[seat.seat])),
     ),

@@ -1,7 +1,9 @@
-import { call, session } from "../api.js";
+import { write } from "../api.js";
 import { go, h, toast } from "../dom.js";
-import { duration, t } from "../i18n.js";
+import { dateTime, duration, t } from "../i18n.js";
 import { button, field } from "./forms.js";
+import { session } from "../session.js";
+import { freeSeats } from "./game-list.js";
 import { gameTitle, seatNames } from "./table.js";
 
 export const optionsInWords = ({ rules, clock }) =>
@@ -10,7 +12,11 @@ export const optionsInWords = ({ rules, clock }) =>
     t("livesLeft", { count: rules.lives }),
     t("cardCount", { count: rules.hand_size }),
     t("aTurn", { time: duration(clock.turn_seconds) }),
-  ].join(" · ");
+    clock.reserve_seconds && t("withReserve", { time: duration(clock.reserve_seconds) }),
+    !clock.breaks && t("noBreaks"),
+  ]
+    .filter(Boolean)
+    .join(" · ");
 
 function invitation(game) {
   const link = `${location.origin}/#/join/${game.id}/${game.join_code ?? ""}`;
@@ -35,9 +41,10 @@ function invitation(game) {
 
 export function waitingRoom(game, refresh) {
   const me = session.get()?.username;
-  const post = (route) => call("POST", `/games/${game.id}/${route}`);
+  const post = (route) => write("POST", `/games/${game.id}/${route}`);
   const leave = () => post("leave").then(() => go("/"));
-  const free = Math.max(game.rules.players - game.seats.length - game.invited.length, 0);
+  const cancel = () => confirm(t("reallyCancel")) && leave();
+  const free = freeSeats(game);
   const mine = me && game.creator === me;
   return h(
     "section.panel.narrow",
@@ -52,16 +59,18 @@ export function waitingRoom(game, refresh) {
       game.invited.map((name) => h("li.free", {}, t("invitedName", { name }))),
       Array.from({ length: free }, () => h("li.free", {}, t("freeSeat"))),
     ),
+    h("p.quiet", {}, t("expiresAt", { time: dateTime(game.expires_at) })),
     game.you && free > 0 && invitation(game),
     h(
       "p.row",
       {},
       !game.you &&
+        (free > 0 || game.invited.includes(me)) &&
         button(t("join"), () => (me ? post("join").then(refresh) : go(`/join/${game.id}`)), {
           class: "primary",
         }),
       mine && game.seats.length > 1 && button(t("startNow"), () => post("start").then(refresh)),
-      game.you && button(t(mine ? "cancelGame" : "leave"), leave),
+      game.you && (mine ? button(t("cancelGame"), cancel) : button(t("leave"), leave)),
       game.invited.includes(me) && button(t("decline"), leave),
     ),
   );

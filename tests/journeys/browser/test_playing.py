@@ -1,4 +1,4 @@
-"""The browser client, in headless Chromium."""
+"""Playing and watching in the browser client, in headless Chromium."""
 
 import re
 import secrets
@@ -8,57 +8,19 @@ from playwright.sync_api import expect
 
 from harness.client import PASSWORD, Client, play_on, start_game
 from harness.processes import eventually
-from tests.support import node_modules
+from tests.journeys.browser.support import (
+    PHONE,
+    PLAYABLE,
+    check_access,
+    enter,
+    in_view,
+    rigged,
+    signed_in,
+)
 
 pytestmark = pytest.mark.xdist_group("served")
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
-PLAYABLE = ".hand button:not([aria-disabled])"
 NASTY = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def visit(served, browser):
-    """Opens pages, and afterwards checks that none broke, ran a name or left this site."""
-    trouble = []
-
-    def visit(path="/", **options):
-        page = browser.new_context(base_url=served.url, **{"locale": "en-GB", **options}).new_page()
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on(
-            "console", lambda line: "Security Policy" in line.text and trouble.append(line.text)
-        )
-        page.on("request", lambda sent: sent.url.startswith(served.url) or trouble.append(sent.url))
-        page.on(
-            "dialog", lambda box: box.accept() if box.type == "confirm" else trouble.append(box)
-        )
-        page.goto(path)
-        return page
-
-    yield visit
-    assert trouble == []
-
-
-def enter(page, button, name=None):
-    page.locator("[name=username]").fill(name or f"web-{secrets.token_hex(4)}")
-    page.locator("[name=password]").fill(PASSWORD)
-    page.get_by_role("button", name=button).click()
-
-
-def signed_in(visit, client, path, **options):
-    page = visit(path, **options)
-    enter(page, "Sign in", client.name)
-    return page
-
-
-def check_access(page):
-    """axe-core finds nothing serious, and nothing sticks out of the window."""
-    page.evaluate((node_modules() / "axe-core" / "axe.min.js").read_text())
-    found = page.evaluate("axe.run({preload: false})")
-    serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
-    assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
-    assert found["passes"]
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_two_browsers_play_a_game_to_its_end_and_a_rematch(visit):
@@ -92,6 +54,7 @@ def test_two_browsers_play_a_game_to_its_end_and_a_rematch(visit):
     results = [page.locator(".banner").inner_text() for page in (anna, bram)]
     assert (results[0] == "You won!") != (results[1] == "Je hebt gewonnen!")
     anna.get_by_role("button", name="Rematch").click()
+    expect(bram.locator(".rematch")).to_contain_text("vraagt om een revanche")
     bram.get_by_role("button", name="Doe mee met de revanche").click()
     expect(anna.locator(".hand li")).to_have_count(10)
     bram.get_by_role("button", name="Opgeven").click()
@@ -105,7 +68,7 @@ def test_a_newcomer_plays_a_bot_by_keyboard_alone(visit):
     page = visit()
 
     def tab_to(selector):
-        for _ in range(12):
+        for _ in range(20):
             page.keyboard.press("Tab")
             if page.evaluate("s => document.activeElement.matches(s)", selector):
                 return
@@ -115,52 +78,23 @@ def test_a_newcomer_plays_a_bot_by_keyboard_alone(visit):
     tab_to("[name=username]")
     page.keyboard.type(f"keys-{secrets.token_hex(3)}")
     tab_to("[name=password]")
-    page.keyboard.type(f"{PASSWORD}\n")
-    page.wait_for_selector(PLAYABLE)
-    tab_to(PLAYABLE)
+    page.keyboard.type(PASSWORD)
+    tab_to("button.primary")
+    page.keyboard.press("Enter")
+    own_cards = page.locator("details .story li", has_text=re.compile("keys-\\w+ played"))
     for played in range(1, 4):
-        expect(page.locator(f"{PLAYABLE}:focus")).to_have_count(1)
+        page.wait_for_selector(PLAYABLE)
+        tab_to(PLAYABLE)
         page.keyboard.press("Enter")
-        expect(
-            page.locator("details .story li", has_text=re.compile("^keys-.* played"))
-        ).to_have_count(played)
-
-
-def rigged(served, hand, total):
-    players = [Client(served.url) for _ in range(2)]
-    game = start_game(players)
-    served.sql("UPDATE games_hand SET cards = %s WHERE game_id = %s", hand.split(), game["id"])
-    served.sql("UPDATE games_game SET total = %s, turn_seat = 0 WHERE id = %s", total, game["id"])
-    return *players, game
-
-
-def test_a_dropped_connection_neither_loses_nor_doubles_a_move(served, visit):
-    anna, _, game = rigged(served, "1 skip skip skip", 0)  # after a skip it is her turn again
-    page = signed_in(visit, anna, f"/#/games/{game['id']}")
-    skip = page.locator(PLAYABLE).last
-
-    def lose_the_answer(route):
-        route.fetch()
-        route.abort()
-
-    page.route("**/moves", lose_the_answer, times=1)
-    skip.click()
-    expect(page.locator(PLAYABLE)).to_have_count(3)
-    assert anna.view(game)["version"] == 2
-
-    page.route("**/moves", lambda route: route.abort())
-    skip.click()
-    expect(page.locator("#offline")).to_contain_text("nothing is lost")
-    page.reload()
-    expect(page.locator(".banner")).to_contain_text("Playing your card")
-    assert anna.view(game)["version"] == 2
-    page.unroute("**/moves")
-    expect(page.locator(PLAYABLE)).to_have_count(2)
-    assert anna.view(game)["version"] == 3
+        expect(own_cards).to_have_count(played)
+        page.wait_for_selector(PLAYABLE)
+        page.keyboard.press("Enter")  # a second press, however late, plays no second card
+        expect(page.locator(".hand .sending")).to_have_count(0)
+        expect(own_cards).to_have_count(played)
 
 
 def test_an_illegal_card_says_why_and_ranking_the_hand_sets_orders(served, visit):
-    anna, bram, game = rigged(served, "1 4 pass", 19)
+    anna, bram, game = rigged(served, "1 4 pass", "1 4 pass", total=19)
     page = signed_in(visit, anna, f"/#/games/{game['id']}", **PHONE)
     expect(page.get_by_role("button", name="4. That would make 23")).to_be_disabled()
     page.get_by_text("Standing orders").click()
@@ -202,35 +136,6 @@ def test_a_stranger_watches_live_and_steps_through_the_record(served, visit):
         assert shown == [str(view["total"]), view["pile_size"], [s["cards"] for s in view["seats"]]]
 
 
-def test_settings_reach_the_account(served, visit):
-    anna = Client(served.url)
-    page = signed_in(visit, anna, "/#/settings", timezone_id="Europe/Amsterdam", **PHONE)
-    page.get_by_label("Stop my clock at night").check()
-    page.get_by_role("button", name="Save quiet hours").click()
-    page.get_by_label("Last day away").fill(
-        page.evaluate("new Date(Date.now() + 3e8).toJSON()")[:10]
-    )
-    page.get_by_role("button", name="Go on vacation").click()
-    page.get_by_label("Email address").fill("anna@example.org")
-    page.get_by_label("Mail me results").uncheck()
-    page.get_by_role("button", name="Save email").click()
-    page.get_by_label("What it is for").fill("My bot")
-    page.get_by_label("Password", exact=True).first.fill(PASSWORD)
-    page.get_by_role("button", name="Create a token").click()
-    anna.headers["Authorization"] = f"Bearer {page.get_by_label('Your new token').input_value()}"
-    expect(page.get_by_role("button", name="I am back")).to_be_visible()
-    expect(page.get_by_role("button", name="Send the link again")).to_be_visible()
-    check_access(page)
-    me = anna.get("/me")
-    assert (me["time_zone"], me["quiet_hours"]) == (
-        "Europe/Amsterdam",
-        {"from": "23:00", "to": "08:00"},
-    )
-    assert (bool(me["vacation_until"]), me["email_preferences"]["result"]) == (True, False)
-    page.get_by_role("button", name="Sign out").click()
-    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
-
-
 def test_both_languages_have_every_phrase_and_the_page_allows_only_its_own_scripts(visit):
     page = visit("/#/rules")
     page.get_by_role("button", name="Nederlands").click()
@@ -245,3 +150,41 @@ def test_both_languages_have_every_phrase_and_the_page_allows_only_its_own_scrip
     policy = page.request.get("/").headers["content-security-policy"]
     assert policy.startswith("default-src 'none'; script-src 'self';")
     assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize(("locale", "theme"), [("en-GB", "light"), ("nl-NL", "dark")])
+def test_on_a_phone_the_hand_and_the_replays_controls_are_in_view(served, visit, locale, theme):
+    hand = "0 1 5 draw2 pass skip reverse total21 redeal killer"
+    anna, *others, _ = rigged(served, *[hand] * 6, visibility="public")
+    page = signed_in(visit, anna, "/", locale=locale, color_scheme=theme, **PHONE)
+    page.locator(".games a.due").click()
+    in_view(page.locator(".hand"))
+    sizes = page.locator(".hand .caption").evaluate_all(
+        "all => all.map((each) => parseFloat(getComputedStyle(each).fontSize))"
+    )
+    assert (len(sizes), min(sizes) >= 11) == (7, True)
+    expect(page.locator(".effects li")).to_have_count(7)
+    check_access(page)
+    ended = start_game([anna, *others], visibility="public")
+    for player in others:
+        player.post(f"/games/{ended['id']}/resign")
+    page.goto(f"/#/games/{ended['id']}/replay")
+    for _ in range(3):
+        in_view(page.locator(".stepper"))
+        page.locator(".stepper button").last.click()
+    check_access(page)
+
+
+def test_a_rematch_says_whether_it_waits_or_was_declined(served, visit):
+    anna, bram, game = rigged(served, "1", "1")
+    bram.post(f"/games/{game['id']}/resign")
+    rematch = anna.post(f"/games/{game['id']}/rematch")
+    asker, other = (
+        signed_in(visit, who, f"/#/games/{game['id']}", **PHONE) for who in (anna, bram)
+    )
+    expect(asker.locator(".rematch")).to_contain_text(f"waits for {bram.name}")
+    check_access(other)
+    other.get_by_role("button", name="Decline").click()
+    expect(other.locator(".rematch")).to_have_text("You declined the rematch.")
+    expect(asker.locator(".rematch")).to_contain_text(f"declined by {bram.name}")
+    assert anna.view(rematch)["invited"] == []

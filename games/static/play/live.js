@@ -1,0 +1,55 @@
+// Keeping a page up to date. Streams say when to look, and a timer makes up for what they miss.
+
+import { problemIn, request } from "./api.js";
+import { session } from "./session.js";
+import { anySignal, sleep } from "./waiting.js";
+
+// The service sends a comment every 15 seconds, so a stream this silent has been cut.
+const SILENT_MS = 40_000;
+
+/** Call `refresh` now and then, and whenever the tab or the network comes back. */
+export function keepFresh(refresh, signal, everyMs) {
+  const look = () => document.hidden || refresh();
+  if (signal.aborted) return;
+  const timer = everyMs && setInterval(look, everyMs);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  document.addEventListener("visibilitychange", look, { signal });
+  addEventListener("focus", look, { signal });
+  addEventListener("online", look, { signal });
+}
+
+/**
+ * Call `onNews` whenever a stream has news, and when it connects. EventSource cannot send a token.
+ * A hidden tab lets go of its stream, as a browser has only six connections for all its tabs.
+ */
+export async function listen(path, onNews, pageSignal) {
+  while (!pageSignal.aborted) {
+    const { signal, release } = anySignal(pageSignal);
+    document.addEventListener("visibilitychange", release, { signal });
+    let watchdog;
+    const expectMore = () => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(release, SILENT_MS);
+    };
+    try {
+      if (!document.hidden) {
+        expectMore();
+        const token = session.get()?.token;
+        const response = await request(path(), { signal, token });
+        if (response.status === 204) return;
+        if (!response.ok) throw problemIn(await response.json(), token);
+        const reader = response.body.getReader();
+        while (!(await reader.read()).done) {
+          expectMore();
+          onNews();
+        }
+      }
+    } catch (error) {
+      if (error.status) await sleep(5000); // it was refused, not just dropped
+    } finally {
+      clearTimeout(watchdog);
+      release();
+    }
+    await sleep(1000);
+  }
+}

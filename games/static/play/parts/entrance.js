@@ -1,0 +1,57 @@
+// The form for signing in or registering. Enter always signs in, so a typing error makes no account.
+
+import { once } from "../api.js";
+import { h, toast } from "../dom.js";
+import { t } from "../i18n.js";
+import { register, signIn } from "../sign-in.js";
+import { reword } from "./form-errors.js";
+import { folded, form, input } from "./forms.js";
+import { currentPassword, warnIfCommon } from "./passwords.js";
+
+/** `ways` are [text, what to do next] for someone who registers. The first stands out. */
+export function entrance(afterSignIn, ...ways) {
+  async function enter({ way, ...who }) {
+    if (!way) {
+      await signIn(who).catch(reword("bad_credentials", t("wrongOrNew")));
+      return afterSignIn();
+    }
+    await warnIfCommon(who.password);
+    await register(who);
+    return ways[way][1]();
+  }
+
+  async function reset({ who }) {
+    await once("POST", "/password/reset", who.includes("@") ? { email: who } : { username: who });
+    toast(t("resetSent"));
+  }
+
+  const name = {
+    name: "username",
+    autocomplete: "username",
+    autocapitalize: "none",
+    required: true,
+    "data-for": "username_taken",
+  };
+  const choice = ([text], value) =>
+    h(value ? "button" : "button.primary", { name: "way", value }, text);
+  return h(
+    "section.panel.entrance",
+    {},
+    form(
+      enter,
+      input(t("username"), name),
+      currentPassword({ "data-for": "bad_credentials common_password" }),
+      h("button", {}, t("signIn")),
+      h("p.quiet", {}, t("newHere")),
+      ways.map(choice),
+    ),
+    folded(
+      t("forgot"),
+      form(
+        reset,
+        input(t("nameOrEmail"), { name: "who", required: true, "data-for": "email username" }),
+        h("button", {}, t("sendReset")),
+      ),
+    ),
+  );
+}

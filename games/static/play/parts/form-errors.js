@@ -1,0 +1,57 @@
+// Errors beside their field, in the reader's language. The browser's own would be in its language.
+
+import { h, toast } from "../dom.js";
+import { explain, t } from "../i18n.js";
+
+let count = 0;
+
+export function clearErrors(form) {
+  form.querySelectorAll(".error").forEach((error) => error.remove());
+  for (const control of form.querySelectorAll("[aria-invalid]")) {
+    control.removeAttribute("aria-invalid");
+    control.removeAttribute("aria-describedby");
+  }
+}
+
+/** A control's `data-rule` names the phrase that says what it takes. */
+const rule = (control) => t(`invalid.${control.dataset.rule ?? control.name}`, control.dataset);
+
+/** The first control that breaks its own limits, and what to say about it. */
+export function firstInvalid(form) {
+  const control = [...form.elements].find((each) => each.willValidate && !each.validity.valid);
+  if (!control) return null;
+  const { valueMissing, badInput, rangeOverflow, rangeUnderflow } = control.validity;
+  if (valueMissing && !badInput) return [control, t("invalid.missing")];
+  const { min, max } = control;
+  const range = (rangeOverflow || rangeUnderflow) && t("invalid.range", { min, max });
+  return [control, rule(control) || range || t("invalid.other")];
+}
+
+export function showProblem(form, problem) {
+  const about = (name) =>
+    [...form.elements].find((each) =>
+      [each.name, ...(each.dataset.for ?? "").split(" ")].includes(name),
+    );
+  const name = problem.errors?.[0].field ?? problem.code;
+  const control = name ? about(name) : null;
+  const specific = problem.errors ? control && rule(control) : problem.said;
+  const text = specific || (control && problem.errors ? t("invalid.other") : explain(problem));
+  if (form.isConnected) showError(form, control, text);
+  else toast(text); // the page was drawn anew meanwhile
+}
+
+export function showError(form, control, text) {
+  const error = h("p.error", { role: "alert", id: `error-${++count}` }, text);
+  (control?.closest(".field, li") ?? form.querySelector(".form-error")).append(error);
+  const details = error.closest("details");
+  if (details) details.open = true;
+  control?.setAttribute("aria-invalid", "true");
+  control?.setAttribute("aria-describedby", error.id);
+  control?.focus({ preventScroll: true });
+  error.scrollIntoView({ block: "center" });
+}
+
+/** For `.catch`: word a problem with this code in this form's own way. */
+export const reword = (code, text) => (problem) => {
+  throw problem.code === code ? Object.assign(problem, { said: text }) : problem;
+};

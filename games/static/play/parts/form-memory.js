@@ -1,0 +1,28 @@
+// Carrying what is filled in over to the same page in another language.
+
+import { isEdited } from "./forms.js";
+
+const controls = (form) => [...(form?.elements ?? [])].filter((control) => control.name);
+
+/** Returns a function that fills the page in again, once it has been drawn anew. */
+export function rememberForms(parent) {
+  const all = (selector) => [...parent.querySelectorAll(selector)];
+  const opened = all("details").map((details) => details.open);
+  const filled = all("form").map((form) =>
+    controls(form)
+      .filter((control) => control.tagName !== "BUTTON" && isEdited(control))
+      .map(({ name, value, checked }) => ({ name, value, checked })),
+  );
+  return () => {
+    all("details").forEach((details, index) => (details.open = opened[index]));
+    filled.forEach((edits, index) => {
+      for (const { name, ...state } of edits) {
+        // Looked up one by one, because filling in one control can bring out another.
+        const control = controls(all("form")[index]).find((each) => each.name === name);
+        if (!control) continue;
+        Object.assign(control, state);
+        control.dispatchEvent(new Event("change", { bubbles: true }));
+      }
+    });
+  };
+}

@@ -1,0 +1,23 @@
+import { once, Problem } from "../api.js";
+import { t } from "../i18n.js";
+import { input } from "./forms.js";
+
+export const currentPassword = (attributes) =>
+  input(t("password"), {
+    name: "password",
+    type: "password",
+    autocomplete: "current-password",
+    required: true,
+    "data-for": "bad_credentials",
+    ...attributes,
+  });
+
+let warnedOf = null;
+
+/** Stops a form once for a very common password. Whoever sends it again may keep it. */
+export async function warnIfCommon(password) {
+  if (password === warnedOf || !(await once("POST", "/password/check", { password })).common)
+    return;
+  warnedOf = password;
+  throw new Problem({ code: "common_password" });
+}

@@ -1,0 +1,89 @@
+// Putting the cards of a hand in order, each with the totals at which it may be played.
+
+import { fill, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { card, cardName, inDeckOrder, rules } from "./cards.js";
+import { button } from "./forms.js";
+
+/** Edits `draft.prefer`. `hand` gives the cards held now, which can change while ranking. */
+export function rankingEditor(draft, hand) {
+  const element = h("div");
+
+  function change(prefer) {
+    Object.assign(draft, { prefer, edited: true });
+    draw();
+  }
+  const without = (index) => draft.prefer.filter((_, other) => other !== index);
+  function moved(index, to) {
+    const rest = without(index);
+    rest.splice(Math.max(to, 0), 0, draft.prefer[index]);
+    return rest;
+  }
+
+  function row(entry, index) {
+    const name = cardName(entry.card);
+    const bound = (key, placeholder) =>
+      h("input", {
+        type: "number",
+        min: 0,
+        max: rules.max_total,
+        value: entry[key],
+        placeholder,
+        "aria-label": t(key, { card: name }),
+        oninput({ target }) {
+          entry[key] = target.value ? Number(target.value) : undefined;
+          draft.edited = true;
+        },
+        "data-key": `${key} ${index}`,
+        "data-for": `prefer.${index} prefer.${index}.${key}`,
+        "data-rule": "bounds",
+      });
+    const tool = (sign, key, next) =>
+      button(sign, () => change(next()), {
+        "aria-label": t(key, { card: name }),
+        "data-key": `${key} ${entry.card}`,
+      });
+    return h(
+      "li",
+      {},
+      card(entry.card),
+      h("span.bounds", {}, bound("min_total", 0), "–", bound("max_total", rules.max_total)),
+      tool("↑", "moveUp", () => moved(index, index - 1)),
+      tool("↓", "moveDown", () => moved(index, index + 1)),
+      tool("✕", "unrank", () => without(index)),
+    );
+  }
+
+  function draw() {
+    const { prefer } = draft;
+    const unranked = inDeckOrder([...new Set(hand())]).filter(
+      (name) => !prefer.some((e) => e.card === name),
+    );
+    const add = (...names) => change([...prefer, ...names.map((name) => ({ card: name }))]);
+    const pick = (name) =>
+      card(name, "button", {
+        type: "button",
+        "aria-label": t("rank", { card: cardName(name) }),
+        onclick: () => add(name),
+      });
+    const rest = () => add(...rules.timeout_order.filter((name) => unranked.includes(name)));
+    fill(
+      element,
+      [
+        prefer.length > 0 && [
+          h("small", {}, t("boundsHint")),
+          h("ol.ranking", {}, prefer.map(row)),
+        ],
+        unranked.length > 0 && [
+          h("p.open-hand", {}, unranked.map(pick)),
+          button(t("rankTheRest"), rest),
+        ],
+      ],
+      "button.card",
+      "li:last-child button",
+    );
+  }
+
+  draw();
+  return { element, draw };
+}

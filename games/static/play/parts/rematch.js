@@ -1,0 +1,56 @@
+// Whether a rematch has been asked for, waits, or was declined.
+
+import { get, write } from "../api.js";
+import { fill, go, h } from "../dom.js";
+import { listed, t } from "../i18n.js";
+import { keepFresh } from "../live.js";
+import { oneAtATime } from "../waiting.js";
+import { button } from "./forms.js";
+
+/** `next` is the rematch's view, or null if it is private and this player has declined it. */
+export function rematchState(game, next) {
+  if (!game.rematch_id) return { key: "none" };
+  const me = game.seats[game.you.seat].player;
+  if (next && next.status === "aborted" && !next.version) return { key: "calledOff" };
+  if (!next || !(next.you || next.invited.includes(me))) return { key: "youDeclined" };
+  if (next.status !== "open") return { key: "started" };
+  if (!next.you) return { key: "asked", names: [next.creator] };
+  const coming = [...next.seats.map((seat) => seat.player), ...next.invited];
+  const declined = game.seats
+    .map((seat) => seat.player)
+    .filter((name) => name && !coming.includes(name));
+  return declined.length
+    ? { key: "declined", names: declined }
+    : { key: "waiting", names: next.invited };
+}
+
+export function rematchBox(live, signal) {
+  const element = h("div.rematch");
+  let drawn;
+
+  const refresh = oneAtATime(async () => {
+    const game = live.view;
+    if (!game?.you || !game.finished_at) return;
+    const path = `/games/${game.rematch_id}`;
+    const next = game.rematch_id && (await get(path, signal).catch(() => null));
+    const { key, names = [] } = rematchState(game, next);
+    if (drawn === (drawn = [key, ...names].join())) return;
+    const accept = async () => go(`/games/${(await write("POST", `${live.path}/rematch`)).id}`);
+    const decline = () => write("POST", `${path}/leave`).then(refresh);
+    const primary = (text) => button(t(text), accept, { class: "primary" });
+    const open = h("a.button.primary", { href: `#${path}` }, t("openRematch"));
+    const actions = {
+      none: primary("rematch"),
+      calledOff: primary("rematch"),
+      asked: [primary("joinRematch"), button(t("decline"), decline)],
+      youDeclined: null,
+    };
+    fill(element, [
+      key !== "none" && h("p", {}, t(`rematch.${key}`, { names: listed(names) })),
+      h("p.row", {}, key in actions ? actions[key] : open),
+    ]);
+  });
+
+  keepFresh(refresh, signal, 5000);
+  return { element, refresh };
+}

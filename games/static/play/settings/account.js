@@ -1,0 +1,61 @@
+import { once, problemIn, Problem, request } from "../api.js";
+import { go, h, toast } from "../dom.js";
+import { t } from "../i18n.js";
+import { button, folded, form, input, submit } from "../parts/forms.js";
+import { currentPassword, warnIfCommon } from "../parts/passwords.js";
+import { session } from "../session.js";
+import { signOut } from "../sign-in.js";
+
+/** It can be large, so it is never parsed. One that was cut short lacks its closing brackets. */
+async function download() {
+  const { token } = session.get();
+  const cutShort = () => Promise.reject(new Problem({ code: "unavailable" }));
+  const response = await request("/me/export", { token }).catch(cutShort);
+  if (!response.ok) throw problemIn(await response.json().catch(cutShort), token);
+  const file = await response.blob().catch(cutShort);
+  if (!/"admin_actions":\[.*\]}$/.test(await file.slice(-20_000).text())) await cutShort();
+  h("a", { href: URL.createObjectURL(file), download: "super5.json" }).click();
+}
+
+async function erase(fields) {
+  await once("DELETE", "/me", fields);
+  go("/");
+  session.end();
+  toast(t("accountDeleted"));
+}
+
+export const account = {
+  title: "account",
+  load: async () => session.get().username,
+  draw(username, save) {
+    async function change(fields) {
+      await warnIfCommon(fields.new_password);
+      await save("POST", "/me/password", fields, t("passwordChanged"));
+    }
+    const fresh = {
+      name: "new_password",
+      type: "password",
+      autocomplete: "new-password",
+      required: true,
+      "data-for": "common_password",
+      "data-rule": "password",
+    };
+    return [
+      h("p", {}, t("signedInAs", { name: username })),
+      h("p.row", {}, button(t("signOut"), signOut), button(t("download"), download)),
+      folded(
+        t("changePassword"),
+        form(
+          change,
+          currentPassword(),
+          input(t("newPassword"), fresh),
+          submit(t("changePassword")),
+        ),
+      ),
+      folded(
+        t("deleteAccount"),
+        form(erase, h("p", {}, t("deleteHint")), currentPassword(), submit(t("deleteAccount"))),
+      ),
+    ];
+  },
+};

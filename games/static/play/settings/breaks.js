@@ -1,0 +1,106 @@
+import { once } from "../api.js";
+import { h } from "../dom.js";
+import { dateTime, duration, t } from "../i18n.js";
+import { reword } from "../parts/form-errors.js";
+import { button, checkbox, field, form, input, select, submit } from "../parts/forms.js";
+import { gameTitle } from "../parts/table.js";
+
+const NIGHT = { from: "23:00", to: "08:00" };
+
+function zoneField(me, save) {
+  const local = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const zones = [...new Set([me.time_zone, local, "UTC", ...Intl.supportedValuesOf("timeZone")])];
+  const options = zones.sort().map((zone) => [zone, zone]);
+  const control = select({ name: "time_zone" }, options, me.time_zone);
+  const useLocal = () => save("PATCH", "/me", { time_zone: local });
+  return [
+    field(t("timeZone"), control, t("quietHint")),
+    local !== me.time_zone && h("p", {}, button(t("useThisZone", { zone: local }), useLocal)),
+  ];
+}
+
+export const quietHours = {
+  title: "quietHours",
+  load: async (read) => {
+    const { time_zone, quiet_hours } = await read.get("/me");
+    return { time_zone, quiet_hours };
+  },
+  draw(me, save) {
+    const time = (name) =>
+      input(t(name), {
+        name,
+        type: "time",
+        required: true,
+        value: (me.quiet_hours ?? NIGHT)[name],
+        "data-for": name === "to" && "quiet_hours",
+        "data-rule": "quiet_hours",
+      });
+    /** Only what was edited here is sent: another tab may have changed the rest. */
+    async function send(fields, edited) {
+      const change = edited.has("time_zone") ? { time_zone: fields.time_zone } : {};
+      if (["on", "from", "to"].some((name) => edited.has(name))) {
+        const stored = (await once("GET", "/me")).quiet_hours;
+        const pick = (name) => (edited.has(name) || !stored ? fields[name] : stored[name]);
+        const on = edited.has("on") ? fields.on : stored;
+        change.quiet_hours = on ? { from: pick("from"), to: pick("to") } : null;
+      }
+      await save("PATCH", "/me", change);
+    }
+    const contents = form(
+      send,
+      zoneField(me, save),
+      checkbox(t("quietOn"), "on", me.quiet_hours),
+      h("div.fields", {}, time("from"), time("to")),
+      submit(t("saveQuiet")),
+    );
+    // Whoever picks the hours means to have them.
+    const switchOn = ({ target }) =>
+      target.type === "time" && (contents.elements.on.checked = true);
+    contents.addEventListener("input", switchOn);
+    return contents;
+  },
+};
+
+export const vacation = {
+  title: "vacation",
+  load: async (read) => {
+    const [away, games] = await Promise.all([
+      read.get("/me/vacation"),
+      read.all("/me/games?status=open,active&limit=200"),
+    ]);
+    const runOn = games.filter((game) => !game.clock.breaks && game.seats[game.you.seat].lives);
+    return { ...away, runOn: runOn.map((game) => ({ id: game.id, title: gameTitle(game) })) };
+  },
+  draw({ until, seconds_left, runOn }, save) {
+    const start = ({ back }) =>
+      save("PUT", "/me/vacation", { until: new Date(`${back}T23:59:59`).toISOString() }).catch(
+        reword("quota_exceeded", t("tooMuchVacation")),
+      );
+    const lastDay = {
+      name: "back",
+      type: "date",
+      max: "2999-12-31",
+      required: true,
+      "data-for": "until quota_exceeded",
+    };
+    const link = ({ id, title }) => h("li", {}, h("a", { href: `#/games/${id}` }, title));
+    return form(
+      start,
+      h("p", {}, until ? t("awayUntil", { time: dateTime(until) }) : t("vacationHint")),
+      runOn.length > 0 &&
+        h(
+          "div.note",
+          {},
+          t("vacationDoesNotStop", { count: runOn.length }),
+          h("ul", {}, runOn.map(link)),
+        ),
+      input(t("lastDayAway"), lastDay, t("vacationLeft", { time: duration(seconds_left) })),
+      h(
+        "p.row",
+        {},
+        submit(t("startVacation")),
+        until && button(t("comeBack"), () => save("DELETE", "/me/vacation")),
+      ),
+    );
+  },
+};

@@ -1,0 +1,35 @@
+import { once } from "../api.js";
+import { h, toast } from "../dom.js";
+import { t } from "../i18n.js";
+import { button, checkbox, form, input, submit } from "../parts/forms.js";
+
+export const email = {
+  title: "email",
+  load: (read) => read.get("/me"),
+  draw(me, save) {
+    const kinds = Object.keys(me.email_preferences).filter((kind) => t(`mail.${kind}`));
+    /** Only what was edited here is sent: another tab may have changed the rest. */
+    function send(fields, edited) {
+      const chosen = kinds.filter((kind) => edited.has(kind)).map((kind) => [kind, kind in fields]);
+      const address = edited.has("email") && { email: fields.email };
+      return save("PATCH", "/me", { ...address, email_preferences: Object.fromEntries(chosen) });
+    }
+    const resend = () => once("POST", "/me/email/confirmation").then(() => toast(t("unconfirmed")));
+    const address = { name: "email", type: "email", autocomplete: "email", value: me.email };
+    return form(
+      send,
+      input(
+        t("emailAddress"),
+        address,
+        me.email && t(me.email_confirmed ? "confirmed" : "unconfirmed"),
+      ),
+      kinds.map((kind) => checkbox(t(`mail.${kind}`), kind, me.email_preferences[kind])),
+      h(
+        "p.row",
+        {},
+        submit(t("saveEmail")),
+        me.email && !me.email_confirmed && button(t("resend"), resend),
+      ),
+    );
+  },
+};

@@ -1,0 +1,52 @@
+// The panels of the settings page, each of which shows what the account has now.
+
+import { all, get, once } from "../api.js";
+import { fill, h, toast } from "../dom.js";
+import { t } from "../i18n.js";
+import { keepFresh } from "../live.js";
+import { editedControls, panel } from "../parts/forms.js";
+
+/**
+ * A section has a `title` (a phrase's key), `load(read)` and `draw(data, save, answer)`.
+ * After a save, or when the tab comes back, every section that is not being edited is read again.
+ */
+export async function sections(list, signal) {
+  const parts = list.map((section) => ({ section, box: h("div"), drawn: null }));
+  let round = 0;
+
+  async function refresh(saved, answer) {
+    const mine = ++round;
+    const asked = new Map(); // several sections read the same things
+    const shared = (how) => (path) =>
+      asked.get(path) ?? asked.set(path, how(path, signal)).get(path);
+    const read = { get: shared(get), all: shared(all) };
+    await Promise.all(
+      parts.map(async (part) => {
+        const data = await part.section.load(read);
+        const contents = JSON.stringify(data);
+        const inUse = mine !== round || editedControls(part.box).length > 0;
+        if (part !== saved && (contents === part.drawn || (part.drawn && inUse))) return;
+        part.drawn = contents;
+        const drawn = part.section.draw(data, saver(part), part === saved ? answer : undefined);
+        fill(part.box, drawn, "button");
+      }),
+    );
+  }
+
+  const saver =
+    (part) =>
+    async (method, path, body, said = t("saved")) => {
+      const answer = await once(method, path, body);
+      toast(said);
+      await refresh(part, answer);
+      return answer;
+    };
+
+  await refresh();
+  keepFresh(() => refresh(), signal, 20_000);
+  return parts.map(({ section, box }) => panel(t(section.title), box));
+}
+
+/** A row of a list: what it is, a line of details, and its buttons. */
+export const item = (name, details, ...buttons) =>
+  h("li", {}, h("span", {}, name, h("small", {}, details)), h("span.row", {}, buttons));

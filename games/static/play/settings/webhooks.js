@@ -1,0 +1,92 @@
+import { get, once } from "../api.js";
+import { fill, h } from "../dom.js";
+import { dateTime, t, when } from "../i18n.js";
+import { reword } from "../parts/form-errors.js";
+import { button, field, folded, form, input, select, submit } from "../parts/forms.js";
+import { sleep } from "../waiting.js";
+import { item } from "./sections.js";
+
+const FORMATS = ["discord", "slack", "json"];
+const opened = new Set(); // the webhooks whose deliveries are on show, when the list is drawn anew
+
+function deliveryInWords({ status, attempts, next_attempt_at }) {
+  const last = attempts.at(-1);
+  const answer = last?.status_code ? t("answered", { status: last.status_code }) : t("noAnswer");
+  const retry = last && next_attempt_at && t("nextTry", { time: dateTime(next_attempt_at) });
+  return [t(`delivery.${status}`), last?.error && answer, retry].filter(Boolean).join(" · ");
+}
+
+function stateInWords({ active, failing_since }) {
+  if (!active) return t("webhookOff");
+  return failing_since ? t("failingSince", { time: dateTime(failing_since) }) : t("on");
+}
+
+function webhookRow(webhook, save) {
+  const path = `/me/webhooks/${webhook.id}`;
+  const list = h("ul.story", { tabindex: 0, "aria-label": t("deliveries") });
+  const state = h("span", {}, stateInWords(webhook));
+  const details = folded(t("deliveries"), list);
+  details.open = opened.has(webhook.id);
+  const row = (sent) =>
+    h(
+      "li",
+      {},
+      h("small", {}, when(sent.created_at), " · ", t(`item.${sent.type}`)),
+      deliveryInWords(sent),
+    );
+  async function showDeliveries() {
+    const { results } = await get(`${path}/deliveries?limit=20`);
+    fill(list, results.length ? results.map(row) : h("li", {}, t("noDeliveries")));
+    return results;
+  }
+  async function test() {
+    const { id } = await once("POST", `${path}/test`);
+    details.open = true;
+    for (let looks = 0; looks < 12; looks++) {
+      if ((await showDeliveries()).find((sent) => sent.id === id)?.attempts.length) break;
+      await sleep(1000);
+    }
+    const now = (await get("/me/webhooks")).results.find((each) => each.id === webhook.id);
+    if (now) state.textContent = stateInWords(now);
+  }
+  details.addEventListener("toggle", () => {
+    opened[details.open ? "add" : "delete"](webhook.id);
+    if (details.open) showDeliveries();
+  });
+  const remove = () => confirm(t("reallyRemoveWebhook")) && save("DELETE", path);
+  // The rest of a chat service's URL is a secret.
+  const name = `${new URL(webhook.url).host} · ${t(`format.${webhook.format}`)}`;
+  return [
+    item(name, state, button(t("test"), test), button(t("remove"), remove)),
+    h("li.below", {}, details),
+  ];
+}
+
+export const webhooks = {
+  title: "webhooks",
+  load: (read) => read.all("/me/webhooks"),
+  draw(list, save, created) {
+    const add = (fields) =>
+      save("POST", "/me/webhooks", fields).catch(reword("quota_exceeded", t("tooManyWebhooks")));
+    const formats = FORMATS.map((format) => [format, t(`format.${format}`)]);
+    return [
+      h("p", {}, t("webhooksHint")),
+      h(
+        "ul.items",
+        {},
+        list.map((webhook) => webhookRow(webhook, save)),
+      ),
+      created?.format === "json" &&
+        input(t("webhookSecret"), { readonly: true, value: created.secret }, t("shownOnce")),
+      folded(
+        t("addWebhook"),
+        form(
+          add,
+          input(t("webhookUrl"), { name: "url", type: "url", required: true }),
+          field(t("webhookFormat"), select({ name: "format" }, formats)),
+          submit(t("saveWebhook")),
+        ),
+      ),
+    ];
+  },
+};

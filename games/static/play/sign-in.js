@@ -1,0 +1,42 @@
+// Starting and ending this browser's session.
+
+import { call, once } from "./api.js";
+import { go, toast } from "./dom.js";
+import { t } from "./i18n.js";
+import { session } from "./session.js";
+
+const toRevoke = () => JSON.parse(localStorage.getItem("to revoke")) ?? [];
+const setToRevoke = (list) => localStorage.setItem("to revoke", JSON.stringify(list));
+
+export async function signIn(who) {
+  const { token, id } = await once("POST", "/tokens", { ...who, name: "Browser" });
+  await begin(token, id);
+}
+
+export async function register(who) {
+  const { token } = await once("POST", "/players", who);
+  const { results } = await call("GET", "/tokens", undefined, { token });
+  await begin(token, results[0].id);
+}
+
+async function begin(token, id) {
+  const { username } = await call("GET", "/me", undefined, { token });
+  session.start({ token, id, username });
+}
+
+/** The token is remembered until the service has revoked it, which offline takes a while. */
+export async function signOut() {
+  setToRevoke([...toRevoke(), session.get()]);
+  go("/");
+  session.end();
+  await revokeOldTokens();
+  toast(t(toRevoke().length ? "signedOutOffline" : "signedOut"));
+}
+
+export async function revokeOldTokens() {
+  for (const { token, id } of toRevoke()) {
+    const failure = await once("DELETE", `/tokens/${id}`, undefined, { token }).catch((p) => p);
+    const stillValid = failure?.retryAfter || failure?.code === "account_changed";
+    if (!stillValid) setToRevoke(toRevoke().filter((old) => old.token !== token));
+  }
+}

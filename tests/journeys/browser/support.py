@@ -1,0 +1,61 @@
+import os
+import secrets
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from harness.client import PASSWORD, Client, start_game
+from tests.support import node_modules
+
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
+PLAYABLE = ".hand button:not([aria-disabled])"
+# What Safari 16, Chrome 108 or Firefox 108 lack. Every test runs without it.
+AS_IN_AN_OLDER_BROWSER = """
+    delete AbortSignal.any; delete Object.groupBy; delete Promise.withResolvers;
+    delete URL.canParse; delete Array.fromAsync; delete Set.prototype.union;
+    for (const name of ["toSpliced", "toSorted", "toReversed", "with"])
+        delete Array.prototype[name];
+"""
+
+
+def enter(page, button, name=None):
+    page.locator("[name=username]").fill(name or f"web-{secrets.token_hex(4)}")
+    page.locator("[name=password]").fill(PASSWORD)
+    page.get_by_role("button", name=button).click()
+
+
+def signed_in(visit, client, path, **options):
+    page = visit(path, **options)
+    enter(page, "Inloggen" if options.get("locale") == "nl-NL" else "Sign in", client.name)
+    expect(page.locator("nav a[href$=settings]")).to_be_visible()
+    return page
+
+
+def check_access(page):
+    """axe-core finds nothing serious, and nothing sticks out of the window."""
+    if folder := os.environ.get("SCREENSHOTS"):  # for a person to look at
+        test = os.environ["PYTEST_CURRENT_TEST"].rpartition("::test_")[2][:30]
+        page.screenshot(
+            path=Path(folder, f"{len(os.listdir(folder)):02}-{test}.png"), full_page=True
+        )
+    page.evaluate((node_modules() / "axe-core" / "axe.min.js").read_text())
+    found = page.evaluate("axe.run({preload: false})")
+    serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
+    assert [(v["id"], v["nodes"][0]["html"]) for v in serious] == []
+    assert found["passes"]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def in_view(locator):
+    expect(locator).to_be_in_viewport(ratio=0.99)
+
+
+def rigged(served, *hands, total=0, **options):
+    """A game in which seat 0 is on turn, with a player for each of these hands."""
+    players = [Client(served.url) for _ in hands]
+    game = start_game(players, **options)
+    for seat, hand in enumerate(hands):
+        deal = "UPDATE games_hand SET cards = %s WHERE game_id = %s AND seat = %s"
+        served.sql(deal, hand.split(), game["id"], seat)
+    served.sql("UPDATE games_game SET total = %s, turn_seat = 0 WHERE id = %s", total, game["id"])
+    return *players, game

@@ -1,0 +1,94 @@
+"""The settings page."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from harness.client import PASSWORD, Client
+from harness.processes import eventually
+from harness.receiver import Receiver
+from tests.journeys.browser.support import (
+    PHONE,
+    check_access,
+    signed_in,
+)
+
+pytestmark = pytest.mark.xdist_group("served")
+
+
+def test_settings_reach_the_account(served, visit):
+    anna = Client(served.url)
+    anna.post("/games", players=2, name="Blitz", clock={"turn_seconds": 60})
+    anna.post("/games", players=2, name="Slow")
+    page = signed_in(visit, anna, "/#/settings", timezone_id="Europe/Amsterdam", **PHONE)
+    expect(page.get_by_label("Time zone")).to_have_value("UTC")
+    page.get_by_role("button", name="Europe/Amsterdam").click()
+    expect(page.get_by_label("Time zone")).to_have_value("Europe/Amsterdam")
+    expect(page.locator(".note")).to_have_text(re.compile("does not stop.*this game:Blitz"))
+    page.get_by_label("Stop my clock at night").check()
+    page.get_by_role("button", name="Save quiet hours").click()
+    page.get_by_label("Last day away").fill(
+        page.evaluate("new Date(Date.now() + 3e8).toJSON()")[:10]
+    )
+    page.get_by_role("button", name="Go on vacation").click()
+    page.get_by_label("Email address").fill("anna@example.org")
+    page.get_by_label("Mail me results").uncheck()
+    page.get_by_role("button", name="Save email").click()
+    page.get_by_text("New token").click()
+    page.get_by_label("What it is for").fill("My bot")
+    page.get_by_label("Password", exact=True).first.fill(PASSWORD)
+    page.get_by_role("button", name="Create a token").click()
+    anna.headers["Authorization"] = f"Bearer {page.get_by_label('Your new token').input_value()}"
+    expect(page.get_by_role("button", name="I am back")).to_be_visible()
+    expect(page.get_by_role("button", name="Send the link again")).to_be_visible()
+    check_access(page)
+    me = anna.get("/me")
+    assert (me["time_zone"], me["quiet_hours"]) == (
+        "Europe/Amsterdam",
+        {"from": "23:00", "to": "08:00"},
+    )
+    assert (bool(me["vacation_until"]), me["email_preferences"]["result"]) == (True, False)
+    page.locator("summary", has_text="Change password").click()
+    changing = page.locator("form", has=page.get_by_label("New password"))
+    changing.get_by_label("Password", exact=True).fill(PASSWORD)
+    changing.get_by_label("New password").fill("only four lives left")
+    changing.get_by_role("button").click()
+    expect(page.locator(".panel", has_text="Tokens").locator("li")).to_have_text(
+        [re.compile("This browser")]
+    )
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+
+
+def test_a_webhook_is_added_tested_and_removed(served, visit):
+    anna = Client(served.url)
+    page = signed_in(visit, anna, "/#/settings", locale="nl-NL", color_scheme="dark", **PHONE)
+    page.get_by_text("Nieuwe webhook").click()
+    with Receiver() as receiver:
+        receiver.answer = lambda request: 404
+        for url in ("ftp://x.example/", f"{receiver.url}/secret-path"):
+            page.get_by_label("De URL").fill(url)
+            page.get_by_role("button", name="Voeg de webhook toe").click()
+            if url.startswith("ftp"):
+                expect(page.locator(".error")).to_contain_text("openbaar adres")
+        page.get_by_role("button", name="Test").click()
+        webhooks = page.locator(".panel", has_text="Webhooks")
+        expect(webhooks).to_contain_text("Mislukt · de ontvanger antwoordde 404")
+        expect(webhooks).to_contain_text("Uitgeschakeld")
+        check_access(page)
+        receiver.answer = lambda request: 204
+        page.get_by_role("button", name="Test").click()
+        expect(webhooks).to_contain_text("Bezorgd")
+    expect(webhooks).not_to_contain_text(re.compile("Uitgeschakeld|secret-path"))
+    webhooks.get_by_role("button", name="Verwijder").click()
+    eventually(lambda: not anna.get("/me/webhooks")["results"])
+
+
+def test_a_players_data_can_be_downloaded(served, visit):
+    anna = Client(served.url)
+    page = signed_in(visit, anna, "/#/settings")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download my data").click()
+    assert json.loads(download.value.path().read_text()) == anna.get("/me/export")

@@ -39,6 +39,16 @@ KINDS = {
     "account_suspended": Kind(
         403, "The account is suspended", "Stop sending requests, and contact the operator."
     ),
+    "registration_closed": Kind(
+        403,
+        "Registration is not open",
+        "`GET /service` says whether an `invite_code` will do. If not, ask the operator.",
+    ),
+    "refused": Kind(
+        403,
+        "That player or game does not take this from you",
+        "Trying again will not help. For an invitation, leave out the one named in `player`.",
+    ),
     "not_found": Kind(
         404,
         "Not found",

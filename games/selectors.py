@@ -119,7 +119,7 @@ def silent_roles(now: datetime) -> dict[str, datetime]:
 
 def working_until(now: datetime) -> dict[str, datetime]:
     """For each role, the last moment at which all of it was known to work."""
-    moments = heartbeats()
+    moments = {role: at for role, at in heartbeats().items() if role in Heartbeat.LONGEST_GAP}
     present = WebProcess.objects.filter(at__gte=now - WebProcess.GONE_AFTER)
     if slowest := min(present.values_list("at", flat=True), default=None):
         moments[Heartbeat.WEB] = min(slowest, moments.get(Heartbeat.WEB, slowest))

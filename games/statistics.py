@@ -50,6 +50,14 @@ def failing(games: QuerySet[Game]) -> QuerySet[Game]:
     return games.exclude(failure="")
 
 
+def late_deliveries(deliveries: QuerySet[Delivery]) -> QuerySet[Delivery]:
+    """Due, and not because a player's own receiver is failing or is slow to answer."""
+    now = timezone.now()
+    busy = Delivery.objects.filter(channel=Delivery.WEBHOOK, leased_until__gt=now).values("lane")
+    due = deliveries.filter(status=Delivery.State.PENDING, next_attempt_at__lte=now)
+    return due.exclude(lane__in=busy).exclude(webhook__failing_since__isnull=False)
+
+
 def gather() -> Statistics:
     now, games = timezone.now(), Game.objects.all()
     counts = games.filter(status__in=(Status.OPEN, Status.ACTIVE)).values_list("status", "paused")
@@ -57,9 +65,7 @@ def gather() -> Statistics:
     pending = Delivery.objects.filter(status=Delivery.State.PENDING)
     backlog = [
         Notice.objects.filter(to_send=True).aggregate(n=Count("*"), since=Min("at")),
-        pending.filter(next_attempt_at__lte=now).aggregate(
-            n=Count("*"), since=Min("next_attempt_at")
-        ),
+        late_deliveries(pending).aggregate(n=Count("*"), since=Min("next_attempt_at")),
     ]
     automatic = games.filter(automatic=True, paused=False).aggregate(
         n=Count("*"), since=Min("turn_started_at")

@@ -18,6 +18,7 @@ M = TypeVar("M", bound=Model)
 
 # A change to one of these changes what a spectator sees. All else that they see comes with a move.
 _PUBLIC_COLUMNS = {
+    "name",
     "version",
     "status",
     "paused",
@@ -72,7 +73,10 @@ _READ = f"""
     FROM games_game g
 """
 READ_ONE = f"{_READ} WHERE g.id = %s"
-_READ_PERSON = f"SELECT p.username, ({_BREAKS})::text FROM players_player p WHERE p.id = %s"
+_READ_PERSON = f"""
+    SELECT p.username, ({_BREAKS})::text FROM players_player p
+    WHERE p.id = %s AND p.is_active FOR SHARE
+"""
 READ_MANY = f"{_READ} WHERE g.id = ANY(%s)"
 # What a reader's ETag is made of, if they are seated or the game is public.
 REVISIONS = """
@@ -133,7 +137,10 @@ def read_many(game_ids: Sequence[UUID]) -> list[Table]:
 
 
 def read_person(player_id: UUID) -> Person | None:
-    """What `read` would say of this player once they have a seat."""
+    """What `read` would say of this player once they have a seat, unless they are not active.
+
+    It locks them, so that a suspension either comes first or finds the seat.
+    """
     for username, breaks in sql.rows(_READ_PERSON, [player_id]):
         return Person(username, breaks and from_json(breaks))
     return None

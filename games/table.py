@@ -61,9 +61,9 @@ class Table:
         deadline: datetime | None = None,
     ) -> None:
         if player_id:
-            self.new_notices.append(
-                NewNotice(player_id, notice_type, version or self.game.version, deadline)
-            )
+            version = version or self.game.version
+            sender_id = None if version else self.game.creator_id
+            self.new_notices.append(NewNotice(player_id, notice_type, version, deadline, sender_id))
 
     def tell_everyone(
         self, notice_type: str, version: int | None = None, deadline: datetime | None = None

@@ -11,10 +11,15 @@ from games.services.sweep import sweep
 from notifications import senders
 
 task("sweep")(sweep)
-task("play_automatic")(play_automatic)
 task("check_alerts", one_at_a_time=True)(check_alerts)
 task("tidy", one_at_a_time=True)(clean_up)
 task("finish_deletions", one_at_a_time=True)(finish_deletions)
+
+
+@task("play_automatic")
+def play_for_bots() -> None:
+    play_automatic()
+    heartbeat.beat_bots()
 
 
 @task("deliver")

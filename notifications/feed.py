@@ -24,6 +24,7 @@ class NewNotice(NamedTuple):
     type: str
     version: int
     deadline: datetime | None
+    sender_id: UUID | None = None
 
 
 _HAS_AN_ADDRESS = " OR ".join(channel.has_address_sql for channel in CHANNELS.values())
@@ -41,8 +42,9 @@ APPEND_SQL = f"""
         ON CONFLICT (player_id) DO UPDATE SET last = f.last + excluded.last
         RETURNING player_id, last
     )
-    INSERT INTO games_notice (player_id, number, type, game_id, version, deadline, at, to_send)
-    SELECT player_id, last + number, type, %(game_id)s, version, deadline, at,
+    INSERT INTO games_notice
+        (player_id, number, type, game_id, sender_id, version, deadline, at, to_send)
+    SELECT player_id, last + number, type, %(game_id)s, sender_id, version, deadline, at,
         (SELECT {_HAS_AN_ADDRESS} FROM players_player player WHERE player.id = new.player_id)
     FROM new JOIN feeds USING (player_id) ORDER BY last + number
     RETURNING to_send
@@ -64,8 +66,10 @@ def feed_bounds(player_id: UUID) -> tuple[int, int]:
     return Feed.objects.filter(player=player_id).values_list("floor", "last").first() or (0, 0)
 
 
-def notices(player_id: UUID, after: int, limit: int) -> list[Notice]:
+def notices(player_id: UUID, after: int, limit: int) -> list[Any]:
+    """Each with its player's `username`, which can change while a stream is open."""
     found = Notice.objects.filter(player=player_id, number__gt=after)
+    found = found.annotate(username=F("player__username"))
     return list(found.order_by("number")[:limit])
 
 

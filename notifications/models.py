@@ -1,6 +1,7 @@
 """These tables keep the names that they were released with."""
 
 import uuid
+from urllib.parse import urlsplit
 
 from django.db import models
 from django.db.models import Q
@@ -31,6 +32,8 @@ class Notice(models.Model):
     type = models.CharField(max_length=32)
     # The database checks this reference. Code in this package reads only `game_id`.
     game = models.ForeignKey("games.Game", models.PROTECT, related_name="notices")
+    # Who caused it, for a game that has not started.
+    sender = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+", db_index=False)
     version = models.IntegerField()
     deadline = models.DateTimeField(null=True)
     at = models.DateTimeField()
@@ -39,7 +42,10 @@ class Notice(models.Model):
     class Meta:
         db_table = "games_notice"
         constraints = [models.UniqueConstraint(fields=["player", "number"], name="feed_order")]
-        indexes = [models.Index(fields=["id"], condition=Q(to_send=True), name="notice_to_send")]
+        indexes = [
+            models.Index(fields=["id"], condition=Q(to_send=True), name="notice_to_send"),
+            models.Index(fields=["sender"], condition=~Q(sender=None), name="notice_sender"),
+        ]
 
     def __str__(self) -> str:
         return self.type
@@ -53,6 +59,10 @@ class Webhook(models.Model):
     url = models.TextField()
     format = models.CharField(max_length=16)
     secret = models.CharField(max_length=64)
+    token_id = models.UUIDField(null=True)  # of the token that made it, which may be gone
+    revoked_at = models.DateTimeField(
+        null=True
+    )  # by a new password, until the owner vouches for it
     disabled_reason = models.TextField(blank=True)  # empty while it is on
     failing_since = models.DateTimeField(null=True)
     failures = models.IntegerField(db_default=0, default=0)  # attempts that have failed in a row
@@ -65,6 +75,15 @@ class Webhook(models.Model):
 
     def __str__(self) -> str:
         return f"Webhook {self.id}"
+
+    @property
+    def host(self) -> str:
+        """All that others may see of the URL: a chat service's is a secret."""
+        return urlsplit(self.url).hostname or ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.host[:250]} ({self.format}, {str(self.id)[:8]})"
 
 
 class Delivery(models.Model):
@@ -82,9 +101,11 @@ class Delivery(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
     notice = models.ForeignKey(Notice, models.CASCADE, null=True, related_name="deliveries")
     type = models.CharField(max_length=32)  # the notice's, `test`, or a kind of account mail
-    details = models.JSONField(null=True)  # what an account mail has to say
+    details = models.JSONField(null=True)  # what an account mail says, or who sent a test
     channel = models.CharField(max_length=16)
     webhook = models.ForeignKey(Webhook, models.SET_NULL, null=True, related_name="deliveries")
+    address = models.CharField(max_length=300, blank=True, db_default="")  # in words, for admins
+    counted_at = models.DateTimeField(null=True)  # towards its sender's daily limit
     lane = models.UUIDField()  # the webhook's id, or the player's: a lane sends one at a time
     status = models.CharField(max_length=16, choices=State, default=State.PENDING.value)
     reason = models.TextField(blank=True)  # why it failed or was skipped
@@ -95,6 +116,7 @@ class Delivery(models.Model):
 
     class Meta:
         db_table = "games_delivery"
+        verbose_name_plural = "deliveries"
         indexes = [
             models.Index(
                 fields=["next_attempt_at"], condition=Q(status="pending"), name="delivery_due"
@@ -103,6 +125,11 @@ class Delivery(models.Model):
                 fields=["lane", "created_at"], condition=Q(status="pending"), name="delivery_lane"
             ),
             models.Index(fields=["player", "created_at"], name="delivery_of_player"),
+            models.Index(
+                fields=["player", "counted_at"],
+                condition=~Q(counted_at=None),
+                name="delivery_counted",
+            ),
             models.Index(fields=["lane"], condition=~Q(leased_until=None), name="delivery_leased"),
             models.Index(fields=["created_at"], condition=Q(notice=None), name="delivery_loose"),
         ]

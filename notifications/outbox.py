@@ -12,8 +12,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from core import sql
+from notifications import sender_limit
 from notifications.channels import CHANNELS
 from notifications.channels.base import DELAYS, Outcome, Postpone, Skip, backoff
+from notifications.connection_slots import slot_released
 from notifications.models import Delivery, Notice
 from players.models import AccountMail
 
@@ -76,6 +78,22 @@ def _delivery_for(mail: AccountMail) -> Delivery:
     )
 
 
+def why_not_sent(notice: Notice) -> list[str]:
+    """Why nothing would go out if the notice were sent now. Empty if something would."""
+    reasons = []
+    for channel in CHANNELS.values():
+        for delivery in channel.deliveries_for(notice):
+            try:
+                channel.prepare(delivery)
+            except Skip as skip:
+                reasons.append(str(skip))
+                continue
+            except Postpone:
+                pass
+            return []
+    return reasons or ["The player has no webhook or address that takes this kind of notice."]
+
+
 def due_lanes(limit: int, *, failing: bool) -> list[UUID]:
     """The lanes with something to send now: those of failing webhooks, or all the others."""
     found = sql.rows(_DUE_LANES, {"now": timezone.now(), "failing": failing, "limit": limit})
@@ -97,7 +115,12 @@ def attempt_next(lane: UUID) -> bool:
     try:
         if delivery.player.deletion_started_at:
             raise Skip("The account is being deleted.")
-        outcome = channel.send(delivery)
+        message = channel.prepare(delivery)
+        delivery.address = message.address
+        if message.for_a_person:
+            sender_limit.count_or_skip(delivery)
+        with slot_released():
+            outcome = message.send()
     except Skip as skip:
         row.update(status=State.SKIPPED, reason=str(skip), next_attempt_at=None, leased_until=None)
         return True
@@ -135,6 +158,7 @@ def _record(
     tried = {"at": now.isoformat(), "status_code": outcome.status_code, "error": outcome.error}
     row.update(
         status=status,
+        address=delivery.address,
         reason=outcome.error or "",
         attempts=[*delivery.attempts, tried],
         next_attempt_at=retry_at,

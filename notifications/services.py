@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import transaction
 
 from core.hints import hint
-from core.problems import Problem, invalid
+from core.problems import BadToken, Problem, invalid
 from notifications import address_guard
 from notifications.models import Delivery, Notice, Webhook
 from players.services import account
@@ -18,16 +18,20 @@ BATCH = 2000
 
 
 @transaction.atomic
-def create_webhook(player_id: UUID, url: str, format: str) -> Webhook:
+def create_webhook(player_id: UUID, url: str, format: str, token_id: UUID | None = None) -> Webhook:
     try:
         address_guard.check_url(url)
     except address_guard.Refused as error:
         raise invalid("url", str(error)) from None
     player = account(player_id, lock=True)
+    if token_id and not player.tokens.filter(pk=token_id).exists():  # a new password came first
+        raise BadToken("The token has just been revoked.")
     if player.webhooks.count() >= settings.MAX_WEBHOOKS:
         raise Problem("quota_exceeded", f"You may have {settings.MAX_WEBHOOKS} webhooks.")
     secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
-    return Webhook.objects.create(player=player, url=url, format=format, secret=secret)
+    return Webhook.objects.create(
+        player=player, url=url, format=format, secret=secret, token_id=token_id
+    )
 
 
 def own_webhook(player_id: UUID, webhook_id: UUID) -> Webhook:
@@ -57,10 +61,12 @@ def erase_some(player_id: UUID) -> bool:
     return False
 
 
-def send_test(webhook: Webhook) -> Delivery:
+def send_test(webhook: Webhook, by_account_token: bool = False) -> Delivery:
     delivery = Delivery.objects.create(
         player_id=webhook.player_id,
         type="test",
+        details={"by_account_token": by_account_token},
+        address=webhook.label,
         channel=Delivery.WEBHOOK,
         webhook=webhook,
         lane=webhook.id,

@@ -1,11 +1,12 @@
 """Composing a mail from its template, and the signed links in mails."""
 
+from copy import copy
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from uuid import UUID
 
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core import signing
 from django.core.mail import EmailMessage
 
@@ -20,6 +21,19 @@ class Mail(NamedTuple):
 
     template: str
     context: dict[str, Any]
+    to: str | None = None  # by default the player's address for notices
+
+
+class _ResetTokens(PasswordResetTokenGenerator):
+    """Django's depend on the address for notices, which a stolen token can change."""
+
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        as_if = copy(user)
+        as_if.email = user.recovery_email
+        return super()._make_hash_value(as_if, timestamp)
+
+
+_reset_tokens = _ResetTokens()
 
 
 def domain() -> str:
@@ -41,7 +55,7 @@ def compose(player: Player, mail: Mail, unsubscribe_from: str | None = None) -> 
         "unsubscribe_link": unsubscribe_link,
     }
     body = render_text("mail/frame.txt", frame) + "\n"
-    return EmailMessage(subject, body, to=[player.email], headers=headers)
+    return EmailMessage(subject, body, to=[mail.to or player.email], headers=headers)
 
 
 def about_the_account(
@@ -51,11 +65,14 @@ def about_the_account(
     if kind == AccountMail.CONFIRM and player.email and not player.email_confirmed:
         token = signing.dumps([player.id.hex, _address_signature(player)], salt="confirm")
         return Mail("mail/confirm_address.txt", {"link": _link("confirm", token)})
-    if kind == AccountMail.RESET and player.email_confirmed:
-        token = f"{player.id.hex}.{default_token_generator.make_token(player)}"
-        return Mail("mail/reset_password.txt", {"link": _link("reset", token)})
-    if details is not None and player.email_confirmed:
-        return Mail(f"mail/{kind}.txt", details | {"settings_link": settings_link()})
+    if kind == AccountMail.RESET and player.recovery_email:
+        token = f"{player.id.hex}.{_reset_tokens.make_token(player)}"
+        return Mail(
+            "mail/reset_password.txt", {"link": _link("reset", token)}, player.recovery_email
+        )
+    usual = player.email if player.email_confirmed else player.recovery_email
+    if details is not None and (to := details.get("to", usual)):
+        return Mail(f"mail/{kind}.txt", details | {"settings_link": settings_link()}, to)
     return None
 
 
@@ -75,7 +92,17 @@ def player_to_unsubscribe(token: str) -> tuple[Player | None, str]:
 def player_to_reset(token: str) -> Player | None:
     player_id, _, proof = token.partition(".")
     player = _player(player_id)
-    return player if default_token_generator.check_token(player, proof) else None
+    return player if _reset_tokens.check_token(player, proof) else None
+
+
+def welcome_link(player: Player) -> str:
+    """For a player whom an admin has added. It works until they have a password, or for a week."""
+    return _link("welcome", signing.dumps([player.id.hex, ""], salt="welcome"))
+
+
+def player_to_welcome(token: str) -> Player | None:
+    player, _ = _read(token, "welcome", CONFIRM_SECONDS)
+    return player if player and player.is_active and not player.has_usable_password() else None
 
 
 def _link(page: str, token: str) -> str:
@@ -97,6 +124,11 @@ def _read(token: str, salt: str, max_age: int | None) -> tuple[Player | None, st
 
 def _player(player_id: str) -> Player | None:
     try:
-        return Player.objects.select_for_update(no_key=True).filter(pk=UUID(player_id)).first()
+        return (
+            Player.objects.existing()
+            .select_for_update(no_key=True)
+            .filter(pk=UUID(player_id))
+            .first()
+        )
     except ValueError:
         return None

@@ -11,6 +11,7 @@ from django.utils import timezone
 USERNAME_PATTERN = r"[A-Za-z0-9_-]{3,30}"
 USERNAME_RULE = "A username is 3 to 30 ASCII letters, digits, _ and -."
 MIN_PASSWORD_LENGTH = 8
+INVITATIONS = ("anyone", "opponents", "nobody")
 MAIL_KINDS = ("turn", "reminder", "result")
 
 
@@ -46,6 +47,11 @@ class Player(AbstractBaseUser, PermissionsMixin):
     )
     email = models.EmailField(blank=True)
     email_confirmed = models.BooleanField(default=False)
+    email_refused = models.BooleanField(default=False, db_default=False)  # by the mail server
+    # Whether `email` came with the password. Only then does confirming it make it `recovery_email`.
+    email_may_recover = models.BooleanField(default=True, db_default=True)
+    recovery_email = models.EmailField(blank=True, db_default="")  # where reset links go
+    invitations = models.CharField(max_length=16, default="anyone", db_default="anyone")
     muted_mail = ArrayField(models.CharField(max_length=16), default=list, blank=True)
     is_active = models.BooleanField("active", default=True, help_text="Off while suspended.")
     is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
@@ -72,6 +78,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
         constraints = [models.UniqueConstraint(Upper("username"), name="username_in_any_case")]
         indexes = [
             models.Index(Upper("email"), name="email_in_any_case"),
+            models.Index(Upper("recovery_email"), name="recovery_email_in_any_case"),
             models.Index(
                 fields=["deletion_started_at"],
                 condition=models.Q(deletion_started_at__isnull=False),
@@ -93,14 +100,40 @@ class Token(models.Model):
         return self.name or "Unnamed token"
 
 
+class InviteCode(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="invite_codes")
+    digest = models.CharField(max_length=64, unique=True, editable=False)  # SHA-256, in hex
+    uses_left = models.PositiveSmallIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invite code {self.id}"
+
+
+class Block(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="blocks", db_index=False)
+    blocked = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "blocked"], name="blocked_once")]
+
+    def __str__(self) -> str:
+        return f"Block of {self.blocked_id}"
+
+
 class AccountMail(models.Model):
     """A mail that has been asked for. The notices worker takes it from here."""
 
     CONFIRM, RESET, WEBHOOK_OFF = "confirm_address", "reset_password", "webhook_off"
+    ADDRESS_CHANGED, RENAMED, NAME_REMOVED = "address_changed", "renamed", "game_name_removed"
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=32)  # its template is `mail/KIND.txt`
-    details = models.JSONField(null=True)  # for that template
+    details = models.JSONField(null=True)  # for that template. A `to` here overrides the address.
 
     def __str__(self) -> str:
         return self.kind

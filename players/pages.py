@@ -1,10 +1,12 @@
-"""The pages that links in mails lead to. Only a POST acts: mail scanners follow links."""
+"""The pages that mailed links lead to. Only a POST acts, because mail scanners follow links."""
 
 from collections.abc import Callable
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
@@ -12,39 +14,51 @@ from core.workloads import workload
 from players import email_services
 from players.models import MIN_PASSWORD_LENGTH
 
-_BAD_LINK = "This link has expired, was already used, or was not copied whole. Ask for a new one."
-
 
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
-    done = "Your address is confirmed."
-    return _page(request, "Confirm my address", done, lambda: email_services.confirm(token))
+    words = (_("Confirm my address"), _("Your address is confirmed."))
+    return _page(request, *words, partial(email_services.confirm, token))
 
 
 def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
-    done = "You will get no more of these mails."
-    return _page(request, "Unsubscribe", done, lambda: email_services.unsubscribe(token))
+    words = (_("Unsubscribe"), _("You will get no more of these mails."))
+    return _page(request, *words, partial(email_services.unsubscribe, token))
 
 
 @workload("passwords")
 def reset(request: HttpRequest, token: str) -> HttpResponse:
-    password, action = request.POST.get("password", ""), "Set a new password"
+    done = _("Your password is changed. You are signed out everywhere, and your webhooks are off.")
+    act = partial(email_services.reset_password, token)
+    return _password_page(request, _("Set a new password"), done, act)
+
+
+@workload("passwords")
+def welcome(request: HttpRequest, token: str) -> HttpResponse:
+    act = partial(email_services.choose_first_password, token)
+    done = _("Your password is set. Sign in with it and the username that you were given.")
+    return _password_page(request, _("Choose a password"), done, act)
+
+
+def _password_page(
+    request: HttpRequest, action: str, done: str, act: Callable[[str], bool]
+) -> HttpResponse:
+    password, sent = request.POST.get("password", ""), request.method == "POST"
     if len(password) < MIN_PASSWORD_LENGTH:
-        context = {"action": action, "password_length": MIN_PASSWORD_LENGTH}
-        status = 400 if request.method == "POST" else 200
-        return render(request, "players/link.html", context, status=status)
-    done = "Your password is changed, and you are signed out everywhere."
-    return _page(request, action, done, lambda: email_services.reset_password(token, password))
+        context = {"action": action, "password_length": MIN_PASSWORD_LENGTH, "too_short": sent}
+        return render(request, "players/link.html", context, status=400 if sent else 200)
+    return _page(request, action, done, partial(act, password))
 
 
 def _page(request: HttpRequest, action: str, done: str, act: Callable[[], bool]) -> HttpResponse:
     if request.method != "POST":
         return render(request, "players/link.html", {"action": action})
-    result, status = (done, 200) if act() else (_BAD_LINK, 400)
+    bad = _("This link has expired, was already used, or was not copied whole. Ask for a new one.")
+    result, status = (done, 200) if act() else (bad, 400)
     return render(request, "players/link.html", {"action": action, "result": result}, status=status)
 
 
 # The token in the path is the proof, so there is no cookie to forge a request with.
 urlpatterns = [
     path(f"{view.__name__}/<str:token>", csrf_exempt(never_cache(view)))
-    for view in (confirm, unsubscribe, reset)
+    for view in (confirm, unsubscribe, reset, welcome)
 ]

@@ -1,7 +1,11 @@
 from functools import cache
+from uuid import UUID
 
 from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.contrib.auth.password_validation import CommonPasswordValidator
+
+from players import hooks
+from players.models import Player
 
 
 class Hasher(Argon2PasswordHasher):
@@ -19,3 +23,11 @@ def is_common(password: str) -> bool:
 @cache
 def _common_passwords() -> set[str]:
     return CommonPasswordValidator().passwords
+
+
+def revoke_access(player: Player, keep_token: UUID | None = None) -> None:
+    """After a new password, end what the old one, or any other token, has set up."""
+    player.tokens.exclude(pk__in=[keep_token] if keep_token else []).delete()
+    player.invite_codes.all().delete()
+    for hook in hooks.password_changed:
+        hook(player.id, keep_token)

@@ -9,7 +9,8 @@ from typing_extensions import TypedDict
 
 from core.api.caller import SCOPES
 from core.api.shapes import OpenEnum, Shape
-from players.models import Player, Token
+from players import models
+from players.models import INVITATIONS, Player, Token
 
 QuietHours = TypedDict("QuietHours", {"from": str, "to": str})
 
@@ -28,7 +29,14 @@ class Account(Shape):
     email: str | None
     """Shown only to a token with the `account` scope."""
     email_confirmed: bool
+    email_refused: bool
+    """True if the mail server refused this address for good when it was last tried."""
+    recovery_email: str | None
+    """Where reset links go: the last confirmed address that came with the password. Shown only to
+    a token with the `account` scope."""
     email_preferences: EmailPreferences
+    invitations: Annotated[str, OpenEnum(INVITATIONS)]
+    """Who may invite you. `opponents` are those you have finished a game with."""
     time_zone: str
     quiet_hours: QuietHours | None
     vacation_until: datetime | None
@@ -53,6 +61,30 @@ class IssuedToken(TokenInfo):
     """The secret. It is shown this once."""
 
 
+class InviteCode(Shape):
+    id: UUID
+    uses_left: int
+    expires_at: datetime
+
+
+class IssuedInviteCode(InviteCode):
+    code: str
+    """It is shown this once."""
+
+
+class Block(Shape):
+    player: str
+    at: datetime
+
+
+def invite_code(row: models.InviteCode) -> InviteCode:
+    return {"id": row.id, "uses_left": row.uses_left, "expires_at": row.expires_at}
+
+
+def block(row: models.Block) -> Block:
+    return {"player": row.blocked.username, "at": row.created_at}
+
+
 def account(player: Player, *, with_email: bool = True) -> Account:
     quiet: QuietHours | None = None
     if player.quiet_from is not None and player.quiet_to is not None:
@@ -63,6 +95,9 @@ def account(player: Player, *, with_email: bool = True) -> Account:
         "username": player.username,
         "email": player.email if player.email and with_email else None,
         "email_confirmed": player.email_confirmed,
+        "email_refused": player.email_refused,
+        "recovery_email": (with_email and player.recovery_email) or None,
+        "invitations": player.invitations,
         "email_preferences": {
             "turn": "turn" not in player.muted_mail,
             "reminder": "reminder" not in player.muted_mail,

@@ -12,9 +12,11 @@ from django.utils import timezone
 
 from core import ratelimit
 from core.problems import BadToken, Problem
+from players import invite_codes
 from players.authentication import digest, suspended
-from players.email_services import ask_to_confirm
+from players.email_services import ask_to_confirm, change_address
 from players.models import MAIL_KINDS, Player, Token
+from players.passwords import revoke_access
 
 
 def account(player_id: UUID, *, lock: bool = False) -> Player:
@@ -38,14 +40,24 @@ def start_deletion(player_id: UUID) -> None:
         is_staff=False,
         password=make_password(None),
         email="",
+        recovery_email="",
         email_confirmed=False,
     )
     Token.objects.filter(player=player_id).delete()
 
 
-def register(username: str, password: str, email: str = "") -> tuple[Player, str]:
+def player_named(username: str) -> Player:
+    if player := Player.objects.named(username).first():
+        return player
+    raise Problem("not_found", "There is no such player.")
+
+
+def register(
+    username: str, password: str, email: str = "", invite_code: str | None = None
+) -> tuple[Player, str]:
     try:
         with transaction.atomic():
+            invite_codes.admit(invite_code)
             player = Player.objects.create_user(username, password, email=email)
             ask_to_confirm(player)
             return player, issue_token(player)[1]
@@ -65,12 +77,13 @@ def check_password(username: str, password: str, address: str) -> Player:
     if player is None:
         make_password(password)  # an unknown name takes as long as a wrong password
     if player is None or not player.check_password(password):
-        raise Problem("bad_credentials", "The username or the password is wrong.")
+        raise _bad_credentials()
     if not player.is_active:
         raise suspended()
     return player
 
 
+@transaction.atomic
 def issue_token(
     player: Player,
     name: str = "",
@@ -78,11 +91,19 @@ def issue_token(
     expires_at: datetime | None = None,
 ) -> tuple[Token, str]:
     """The new token and its secret, which is never stored."""
+    # The password that was checked may have been reset since, which must leave no token behind.
+    unchanged = Player.objects.existing().filter(pk=player.pk, password=player.password)
+    if not unchanged.select_for_update(no_key=True).exists():
+        raise _bad_credentials()
     secret = f"s5_{secrets.token_urlsafe(32)}"
     token = Token.objects.create(
         player=player, digest=digest(secret), name=name, scopes=list(scopes), expires_at=expires_at
     )
     return token, secret
+
+
+def _bad_credentials() -> Problem:
+    return Problem("bad_credentials", "The username or the password is wrong.")
 
 
 def revoke_token(player_id: UUID, token_id: UUID) -> None:
@@ -91,16 +112,15 @@ def revoke_token(player_id: UUID, token_id: UUID) -> None:
 
 
 @transaction.atomic
-def update_account(player_id: UUID, changes: dict[str, Any]) -> Player:
+def update_account(player_id: UUID, changes: dict[str, Any], with_password: bool = False) -> Player:
+    """Pass `with_password` only if the request carried the right one."""
     player = account(player_id, lock=True)
     wanted = changes.pop("email_preferences", {})
     player.muted_mail = [k for k in MAIL_KINDS if not wanted.get(k, k not in player.muted_mail)]
-    new_address = changes.get("email", player.email) != player.email
+    if "email" in changes:
+        change_address(player, changes.pop("email"), with_password)
     for name, value in changes.items():
         setattr(player, name, value)
-    if new_address:
-        player.email_confirmed = False
-        ask_to_confirm(player)
     player.save()
     return player
 
@@ -110,4 +130,4 @@ def change_password(player_id: UUID, password: str, keep_token: UUID) -> None:
     player = account(player_id, lock=True)
     player.set_password(password)
     player.save()
-    player.tokens.exclude(pk=keep_token).delete()
+    revoke_access(player, keep_token)

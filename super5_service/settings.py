@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 from corsheaders.defaults import default_headers
+from django.core.exceptions import ImproperlyConfigured
 
 from core.logs import logging_config
 from core.service_urls import mail_settings, postgres_parameters
@@ -31,6 +32,9 @@ DEBUG = env.bool("SUPER5_DEBUG", False)
 SECRET_KEY = env.str("SUPER5_SECRET_KEY", "")  # the `super5` command supplies one
 PUBLIC_URL = (env.str("SUPER5_PUBLIC_URL", "") or "http://127.0.0.1:8000").rstrip("/")
 REDIS_URL = env.str("REDIS_URL", "")
+REGISTRATION = env.str("SUPER5_REGISTRATION", "open").strip().lower()
+if REGISTRATION not in ("open", "invite", "closed"):
+    raise ImproperlyConfigured("SUPER5_REGISTRATION must be open, invite or closed.")
 RATE_LIMITS_ON = env.str("SUPER5_RATE_LIMITS", "on").strip().lower() != "off"
 TRUSTED_PROXIES = _networks("SUPER5_TRUSTED_PROXIES")
 WEBHOOK_ALLOW = _networks("SUPER5_WEBHOOK_ALLOW")
@@ -61,10 +65,15 @@ RATE_LIMITS = {
     "password": (20, 300),
     "password_address": (100, 300),
     "export": (10, 3600),
-    "mail": (5, 3600),
+    "mail": (5, 3600),  # to one address
+    "confirmation": (20, 3600),  # mails about addresses, from one account
+    "invite_code": (30, 3600),
+    "report": (20, 86400),
     "webhook_test": (20, 60),
 }
 MAX_OPEN_GAMES = 1000
+MAX_BLOCKS = 1000
+MAX_INVITE_CODES = 50
 MAX_WEBHOOKS = 5
 STREAMS_AN_ACCOUNT = 20
 STREAMS_AN_ADDRESS = 50 if RATE_LIMITS_ON else 100_000

@@ -12,6 +12,7 @@ from super5_service.local.broker import redis_program, start_broker
 from super5_service.local.datadir import DataDir
 from super5_service.local.postgres import Cluster
 from super5_service.local.supervisor import Supervisor
+from tests.mail import dana, inbox  # noqa: F401 (they are fixtures)
 from tests.support import Clock, User, need
 
 

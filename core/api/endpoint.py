@@ -27,6 +27,7 @@ class Endpoint:
     headers: Mapping[str, str] = field(default_factory=dict)  # name: description
     errors: Sequence[str] = ()  # beyond those that any route can give
     public: bool = False
+    shows_players: bool = False  # then it is public only on a server that anyone may join
     scope: str = "read"
     budget: str | None = None  # by default "read" for GET, else "write"
     workload: str = "general"  # whose threads run it: see `core.workloads`

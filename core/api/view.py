@@ -8,6 +8,7 @@ cannot honour is refused when the subclass is defined.
 from typing import Any, cast
 from uuid import UUID
 
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import Error
 from django.http import HttpResponseBase
@@ -144,7 +145,8 @@ class ApiView(APIView):
                 ratelimit.spend("anonymous", client_address(request))
 
     def _authorize(self, spec: Endpoint) -> None:
-        if not self.reader and not spec.public:
+        public = spec.public and (not spec.shows_players or settings.REGISTRATION == "open")
+        if not self.reader and not public:
             raise Problem("not_authenticated", "This route needs `Authorization: Bearer TOKEN`.")
         if self.reader and not self.reader.may(spec.scope):
             raise Problem("missing_scope", f"This route needs a token with the {spec.scope} scope.")

@@ -2,9 +2,9 @@
 
 from django.contrib import admin
 
-from games.admin import games, logs, players
+from games.admin import games, logs, players, powers, reports
 
-__all__ = ["games", "logs", "players"]
+__all__ = ["games", "logs", "players", "powers", "reports"]
 
 admin.site.site_header = admin.site.site_title = "Super 5 admin"
 admin.site.index_title = "Overview"

@@ -1,32 +1,27 @@
 """The forms for staff's actions. Each takes a reason, and the revision that the page showed."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from games import selectors
 from games.admin.base import ReadOnlyAdmin
+from games.admin.forms import ReasonForm, confirm, staff_with
 from games.admin.game_page import table_for
 from games.admin.timeline import seat_names
-from games.models import Status
+from games.models import Hand, Status
 from games.services import moderation, pause_all
-from players.models import Player
-
-
-class ReasonForm(forms.Form):
-    reason = forms.CharField(
-        max_length=500, widget=forms.TextInput({"size": 70, "autofocus": True})
-    )
+from games.table import Table
 
 
 class ActionForm(ReasonForm):
     revision = forms.IntegerField(widget=forms.HiddenInput)
+    started = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
 
 class ExtendForm(ActionForm):
@@ -35,6 +30,7 @@ class ExtendForm(ActionForm):
 
 class RemoveForm(ActionForm):
     seat = forms.IntegerField(min_value=0, widget=forms.HiddenInput)
+    player_id = forms.UUIDField(required=False, widget=forms.HiddenInput)
 
 
 class ResendForm(ActionForm):
@@ -62,9 +58,14 @@ ACTIONS = {
     ),
     "remove": Action(
         "Remove",
-        "They are out at once. From a game that has not started, they could join again.",
+        "They are out at once, and cannot join again.",
         moderation.remove,
         RemoveForm,
+    ),
+    "blank-name": Action(
+        "Blank the name",
+        "It also goes from the rematches that copied it, and whoever chose it is told.",
+        moderation.blank_name,
     ),
     "abort": Action("Abort", "The game ends for good, and nobody wins.", moderation.abort),
     "resend": Action(
@@ -85,16 +86,32 @@ def on_a_game(admin: ReadOnlyAdmin, request: HttpRequest, game_id: UUID, name: s
     table, staff = table_for(admin, request, game_id), staff_with(request, "games.moderate_game")
     if name not in ACTIONS:
         raise Http404
-    act, initial = ACTIONS[name], {"revision": table.game.revision, **request.GET.dict()}
-    names = {str(seat): who for seat, who in enumerate(seat_names(table))}
-    title = f"{act.title} {names.get(request.GET.get('seat', ''), '')}".strip()
+    action, title = ACTIONS[name], ACTIONS[name].title
+    current: dict[str, Any] = {"revision": table.game.revision, "started": bool(table.game.version)}
+    initial = current | request.GET.dict()
+    if hand := _hand_meant(table, initial):
+        initial["player_id"] = hand.player_id
+        title = f"{title} {seat_names(table)[hand.seat]}"
 
-    def perform(reason: str, revision: int, **details: int) -> None:
-        act.service(moderation.Order(staff, reason, game_id, revision), **details)
+    def perform(
+        reason: str, revision: int, form_id: UUID | None, started: bool, **details: Any
+    ) -> None:
+        action.service(
+            moderation.Order(staff, reason, game_id, revision, form_id, started), **details
+        )
 
     back = redirect("admin:games_game_change", game_id)
-    page = (title, f"{table.game}: {act.effect}{_PUBLIC}")
-    return confirm_with_reason(admin, request, page, act.form, initial, perform, back)
+    page = (title, f"{table.game}: {action.effect}{_PUBLIC}")
+    # A bot's seat may have been renumbered, so that form must start again from the game's page.
+    again = {} if name == "remove" and not (hand and hand.player_id) else current
+    return confirm(admin, request, page, action.form, perform, back, initial, again)
+
+
+def _hand_meant(table: Table, asked: dict[str, Any]) -> Hand | None:
+    key, wanted = (
+        ("player_id", asked["player_id"]) if asked.get("player_id") else ("seat", asked.get("seat"))
+    )
+    return next((hand for hand in table.hands if str(getattr(hand, key)) == wanted), None)
 
 
 def on_all_games(admin: ReadOnlyAdmin, request: HttpRequest, name: str) -> HttpResponse:
@@ -104,8 +121,8 @@ def on_all_games(admin: ReadOnlyAdmin, request: HttpRequest, name: str) -> HttpR
     action, effect = _ACTIONS_ON_ALL[name]
     initial = {"revision": getattr(pause_all.latest_request(), "id", 0)}
 
-    def perform(reason: str, revision: int) -> None:
-        if pause_all.submit_request(staff, action, reason, after=revision):
+    def perform(reason: str, revision: int, form_id: UUID | None, started: bool) -> None:
+        if pause_all.submit_request(staff, action, reason, revision, form_id):
             messages.info(request, "There are many games, so the worker is doing the rest.")
         if (
             own := selectors.games_of(staff.id, Status.ACTIVE)
@@ -117,36 +134,5 @@ def on_all_games(admin: ReadOnlyAdmin, request: HttpRequest, name: str) -> HttpR
             )
 
     page = (f"{name.capitalize()} all games", effect + _PUBLIC)
-    return confirm_with_reason(
-        admin, request, page, ActionForm, initial, perform, redirect("admin:games_game_changelist")
-    )
-
-
-def staff_with(request: HttpRequest, permission: str) -> Player:
-    if not request.user.has_perm(permission):
-        raise PermissionDenied
-    return cast("Player", request.user)
-
-
-def confirm_with_reason(
-    admin: ReadOnlyAdmin,
-    request: HttpRequest,
-    page: tuple[str, str],
-    form_class: type[ReasonForm],
-    initial: dict[str, Any],
-    perform: Callable[..., None],
-    back: HttpResponse,
-) -> HttpResponse:
-    """Show the form under `page`'s title and text, and once it is filled in, do it and go back."""
-    form = form_class(request.POST if request.method == "POST" else None, initial=initial)
-    title, text = page
-    if not form.is_valid():
-        context = admin.context(request, title, text=text, form=form, back=back["Location"])
-        return render(request, "admin/games/act.html", context)
-    try:
-        perform(**form.cleaned_data)
-    except moderation.Refused as refusal:
-        messages.error(request, str(refusal))
-    else:
-        messages.success(request, f"{title}: done.")
-    return back
+    back = redirect("admin:games_game_changelist")
+    return confirm(admin, request, page, ActionForm, perform, back, initial, initial)

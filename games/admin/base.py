@@ -1,8 +1,10 @@
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
@@ -27,11 +29,16 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
         return False
 
     def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
-        term = search_term.strip()
+        term = search_term.replace("\0", "").strip()
         return self.search(request, queryset, term) if term else queryset, False
 
     def search(self, request: HttpRequest, queryset: Any, term: str) -> Any:
         return super().get_search_results(request, queryset, term)[0]
+
+    def route(self, pattern: str, view: Callable[..., HttpResponse], name: str) -> URLPattern:
+        """A page of this model's, for staff only. Its view takes this admin first."""
+        guarded = self.admin_site.admin_view(lambda request, **kw: view(self, request, **kw))
+        return path(pattern, guarded, name=f"{self.opts.app_label}_{self.opts.model_name}_{name}")
 
     def context(self, request: HttpRequest, title: str, **more: Any) -> dict[str, Any]:
         return {**self.admin_site.each_context(request), "opts": self.opts, "title": title, **more}

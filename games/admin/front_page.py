@@ -1,26 +1,45 @@
 """The admin's front page, its login and its password change."""
 
+from typing import cast
+
 from django.contrib import admin
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils import timezone
 
 from core.client_address import client_address
 from core.problems import Problem
 from core.wording import duration
 from core.workloads import workload
-from games import statistics
+from games import selectors, statistics
+from games.admin.reports import PERMISSION, reports_for
 from games.models import Heartbeat
-from players.models import Token
-from players.services import count_guess
+from players.models import Player
+from players.passwords import revoke_access
+from players.services import account, count_guess
+
+REPORTS_SHOWN = 20
 
 
 def overview(request: HttpRequest) -> HttpResponse:
+    queue = {}
+    if request.user.has_perm(PERMISSION):
+        waiting = reports_for(request).filter(closed_at=None).order_by("created_at")
+        queue = {
+            "open_reports": waiting.count(),
+            "reports": waiting[:REPORTS_SHOWN],
+            "moderates": True,
+        }
     if not request.user.has_perm("games.view_game"):
-        return admin.site.index(request)
+        return admin.site.index(request, queue)
+    bots_at = selectors.heartbeats().get(Heartbeat.BOTS)
     found = statistics.gather()
     most = max(*found.moves_by_hour.values(), 1)
     context = {
+        **queue,
+        "bots_are_silent": not bots_at or timezone.now() - bots_at > Heartbeat.STALE_AFTER,
         "figures": found,
         "sweep_is_late": found.sweep_age is None or found.sweep_age > Heartbeat.STALE_AFTER.seconds,
         "backup_age": found.backup_age is not None and duration(found.backup_age),
@@ -47,7 +66,8 @@ def login(request: HttpRequest) -> HttpResponse:
 def change_password(request: HttpRequest) -> HttpResponse:
     response = admin.site.password_change(request)
     if response.status_code == 302:  # it was changed
-        Token.objects.filter(player=request.user.pk).delete()
+        with transaction.atomic():
+            revoke_access(account(cast("Player", request.user).id, lock=True))
     return response
 
 

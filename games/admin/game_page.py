@@ -103,6 +103,7 @@ def _possible_actions(table: Table) -> list[tuple[str, str]]:
         ("pause", "Pause"): table.active and not game.paused,
         ("resume", "Resume"): game.paused,
         ("timeout", "Force the timeout"): game.deadline,
+        ("blank-name", "Blank the name"): game.name,
         ("abort", "Abort"): not game.over,
     }
     return [act for act, offered in possible.items() if offered]

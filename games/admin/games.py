@@ -1,20 +1,18 @@
 """Finding games. `game_page` draws one, and `actions` changes it."""
 
-import re
 from typing import Any
-from uuid import UUID
 
 from django.contrib import admin
 from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, path
+from django.urls import URLPattern
 
 from games import statistics
 from games.admin import actions, game_page
 from games.admin.base import ReadOnlyAdmin
+from games.admin.search import games_matching, players_matching
 from games.engine.state import MODES
 from games.models import Game, Hand, Status
-from players.models import Player
 
 
 class ByStatus(admin.SimpleListFilter):
@@ -55,7 +53,9 @@ class GameAdmin(ReadOnlyAdmin):
     list_filter = (ByStatus, ByMode, ByTrouble)
     lookups = ("status", "mode", "trouble")
     search_fields = ("name",)
-    search_help_text = "A game's id or its first eight characters, part of its name, or a username."
+    search_help_text = (
+        "A game's id or its first eight characters, or part of its name or of a username."
+    )
     ordering = ("-created_at", "-id")
     change_list_template = "admin/games/game_list.html"
 
@@ -64,22 +64,15 @@ class GameAdmin(ReadOnlyAdmin):
         return Game.objects.prefetch_related(Prefetch("hands", hands))
 
     def search(self, request: HttpRequest, queryset: QuerySet[Game], term: str) -> QuerySet[Game]:
-        seats = Hand.objects.filter(player__in=Player.objects.named(term))
-        match = Q(name__icontains=term) | Q(pk__in=seats.values("game"))
-        if re.fullmatch("[0-9a-f]{8,32}", digits := term.lower().replace("-", "")):
-            match |= Q(pk__range=[UUID(digits.ljust(32, filler)) for filler in "0f"])
-        return queryset.filter(match)
+        seats = Hand.objects.filter(player__in=players_matching(term))
+        return queryset.filter(games_matching(term) | Q(pk__in=seats.values("game")))
 
     def get_urls(self) -> list[URLPattern]:
-        def route(pattern: str, view: Any, name: str) -> URLPattern:
-            guarded = self.admin_site.admin_view(lambda request, **kw: view(self, request, **kw))
-            return path(pattern, guarded, name=f"games_game_{name}")
-
         return [
-            route("all/<slug:name>/", actions.on_all_games, "act_on_all"),
-            route("<uuid:game_id>/act/<slug:name>/", actions.on_a_game, "act"),
-            route("<uuid:game_id>/verify/", game_page.verify, "verify"),
-            route("<uuid:game_id>/reveal/", game_page.reveal, "reveal"),
+            self.route("all/<slug:name>/", actions.on_all_games, "act_on_all"),
+            self.route("<uuid:game_id>/act/<slug:name>/", actions.on_a_game, "act"),
+            self.route("<uuid:game_id>/verify/", game_page.verify, "verify"),
+            self.route("<uuid:game_id>/reveal/", game_page.reveal, "reveal"),
             *super().get_urls(),
         ]
 

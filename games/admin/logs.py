@@ -1,18 +1,67 @@
-from django.contrib import admin
+from typing import Any
 
+from django.contrib import admin
+from django.db.models import Q
+from django.http import HttpRequest
+
+from games import statistics
 from games.admin.base import ReadOnlyAdmin
-from games.models import AuditEntry, Outage
+from games.admin.games import ByStatus
+from games.admin.search import games_matching, players_matching
+from games.models import AuditEntry, Game, Outage
+from notifications.models import Delivery
 
 
 @admin.register(AuditEntry)
 class AuditAdmin(ReadOnlyAdmin):
     fields = list_display = ("at", "staff_name", "action", "detail", "game", "player", "reason")
     list_select_related = ("game", "player")
-    search_fields = ("staff_name", "action", "reason")
+    search_fields = ("reason",)
+    search_help_text = "A game's id or name, a username, an action, or part of a reason."
     ordering = ("-id",)
+
+    def search(self, request: HttpRequest, queryset: Any, term: str) -> Any:
+        match = Q(game__in=Game.objects.filter(games_matching(term)))
+        match |= Q(player__in=players_matching(term))
+        for column in ("staff_name", "action", "detail", "reason"):
+            match |= Q(**{f"{column}__icontains": term})
+        return queryset.filter(match)
 
 
 @admin.register(Outage)
 class OutageAdmin(ReadOnlyAdmin):
     list_display = ("started_at", "ended_at", "role", "credited_at")
     ordering = ("-ended_at",)
+
+
+class ByProgress(ByStatus):
+    title = parameter_name = "progress"
+    words = {
+        "late": statistics.late_deliveries,
+        "pending": lambda deliveries: deliveries.filter(status=Delivery.State.PENDING),
+        "failed": lambda deliveries: deliveries.filter(status=Delivery.State.FAILED),
+    }
+
+    def narrow(self, deliveries: Any, word: str) -> Any:
+        return self.words[word](deliveries)
+
+
+@admin.register(Delivery)
+class DeliveryAdmin(ReadOnlyAdmin):
+    list_display = (
+        "created_at",
+        "player",
+        "channel",
+        "address",
+        "status",
+        "reason",
+        "next_attempt_at",
+    )
+    fields = list_display
+    list_select_related = ("player",)
+    list_filter = (ByProgress,)
+    lookups = ("progress",)
+    ordering = ("-created_at",)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("games.view_game")

@@ -1,21 +1,21 @@
 """Players. Only a superuser edits one, and then only who is staff and what they may do."""
 
+from functools import partial
 from typing import Any
-from uuid import UUID
 
-import httpx
 from django.contrib import admin
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, path
+from django.urls import URLPattern
 
-from games.admin import actions, timeline
+from games.admin import player_actions, timeline
 from games.admin.base import ReadOnlyAdmin
+from games.admin.powers import PowersForm, log_change, powers_of
+from games.admin.reports import PERMISSION, reports_for
 from games.models import AuditEntry, Hand
-from games.services import moderation
 from notifications.models import Notice
-from players.models import Player
+from players import invite_codes
+from players.models import Block, Player
 
 RECENT = 30
 
@@ -27,6 +27,9 @@ _READ_ONLY_FIELDS = (
     "created_at",
     "email",
     "email_confirmed",
+    "email_refused",
+    "recovery_email",
+    "invitations",
     "muted_mail",
     "time_zone",
     "quiet_from",
@@ -48,54 +51,54 @@ class PlayerAdmin(ReadOnlyAdmin):
         ("Powers", {"fields": _POWERS, "classes": ["collapse"]}),
     )
     readonly_fields = _READ_ONLY_FIELDS
-    filter_horizontal = ("groups", "user_permissions")
+    form = PowersForm
     change_form_template = "admin/games/player.html"
 
     def has_change_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
         return bool(getattr(request.user, "is_superuser", False))
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        if db_field.name == "user_permissions":
-            kwargs["queryset"] = db_field.related_model.objects.select_related("content_type")
-        return super().formfield_for_manytomany(db_field, request, **kwargs)
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("players.add_player")
 
     def save_model(self, request: HttpRequest, obj: Player, form: Any, change: bool) -> None:
+        form.powers_before = powers_of(obj.pk)
         obj.save(update_fields=["is_staff", "is_superuser"])
+
+    def save_related(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> None:
+        super().save_related(request, form, *args, **kwargs)
+        log_change(request, form.powers_before, powers_of(form.instance.pk), player=form.instance)
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return player_actions.add(self, request)
 
     def render_change_form(self, request: HttpRequest, context: Any, *args: Any, **kw: Any) -> Any:
         player = context["original"]
         hands = Hand.objects.filter(player=player).select_related("game")
         notices = Notice.objects.filter(player=player).select_related("game").order_by("-number")
+        reports = reports_for(request).filter(player=player).order_by("-created_at")
         context.update(
             title=player.username,
             subtitle=None,
             game_count=hands.count(),
             hands=hands.order_by("-game__created_at")[:RECENT],
             tokens=player.tokens.order_by("-created_at").defer("digest"),
-            # A chat service's webhook URL is itself a secret.
-            webhooks=[(httpx.URL(hook.url).host, hook) for hook in player.webhooks.defer("secret")],
+            webhooks=player.webhooks.defer("secret"),
+            blocked_by=Block.objects.filter(blocked=player).count(),
+            blocks=player.blocks.count(),
+            invite_codes=invite_codes.usable().filter(player=player).count(),
+            reports=reports[:RECENT] if request.user.has_perm(PERMISSION) else [],
             notices=timeline.with_outcomes(notices[:RECENT]),
             audit=AuditEntry.objects.filter(player=player).order_by("-id"),
         )
         return super().render_change_form(request, context, *args, **kw)
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(self.suspend)
+        views: dict[str, Any] = {
+            "suspend": partial(player_actions.set_suspended, suspended=True),
+            "reinstate": partial(player_actions.set_suspended, suspended=False),
+            "rename": player_actions.rename,
+            "link": player_actions.welcome_link,
+        }
         return [
-            path(f"<uuid:player_id>/{name}/", view, {"name": name}, f"players_player_{name}")
-            for name in ("suspend", "reinstate")
+            self.route(f"<uuid:player_id>/{name}/", view, name) for name, view in views.items()
         ] + super().get_urls()
-
-    def suspend(self, request: HttpRequest, player_id: UUID, name: str) -> HttpResponse:
-        staff = actions.staff_with(request, "players.suspend_player")
-        player = get_object_or_404(Player, pk=player_id)
-
-        def perform(reason: str) -> None:
-            moderation.set_suspended(staff, player, name == "suspend", reason)
-
-        text = "While suspended, their tokens and logins are refused, and their clocks run on."
-        back = redirect("admin:players_player_change", player_id)
-        page = (f"{name.capitalize()} {player.username}", text)
-        return actions.confirm_with_reason(
-            self, request, page, actions.ReasonForm, {}, perform, back
-        )

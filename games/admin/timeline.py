@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from games.engine.view import event_view
 from games.models import AuditEntry, Move, Outage
 from games.table import Table
+from notifications.feed_types import FEED_TYPES
 from notifications.models import Delivery, Notice
 
 _EVENTS = {
@@ -40,6 +41,7 @@ _ACTIONS = {
     "remove": "removed",
     "abort": "aborted the game",
     "resend": "resent",
+    "blank_name": "blanked the name",
     "reveal": "looked at the hidden cards",
 }
 
@@ -107,13 +109,13 @@ def with_outcomes(notices: QuerySet[Notice]) -> list[NoticeRow]:
     listed = list(notices.select_related("player"))
     outcomes = defaultdict(list)
     sent = Delivery.objects.filter(notice__in=[0, *(notice.pk for notice in listed)])
-    for delivery in sent.order_by("created_at"):
+    for delivery in sent.select_related("webhook").order_by("created_at"):
         outcomes[delivery.notice_id].append((delivery.status, _outcome_in_words(delivery)))
     for notice in listed:
         if notice.to_send:
             outcomes[notice.pk].append(("pending", "waiting for the worker"))
         elif not outcomes[notice.pk]:
-            outcomes[notice.pk].append(("feed", "feed only: no webhook or mail address for it"))
+            outcomes[notice.pk].append(("feed", _why_only_in_the_feed(notice)))
     return [NoticeRow(notice, notice.player.username, outcomes[notice.pk]) for notice in listed]
 
 
@@ -134,8 +136,15 @@ def orders_in_words(orders: dict[str, Any] | None) -> str:
     return f"Orders: {'; '.join(filter(None, parts)) or 'none'}."
 
 
+def _why_only_in_the_feed(notice: Notice) -> str:
+    if FEED_TYPES[notice.type].mail_kind:
+        return "feed only: they had no webhook and no mail address"
+    return "feed only: they had no webhook, and this kind is never mailed"
+
+
 def _outcome_in_words(delivery: Delivery) -> str:
-    text = f"{delivery.channel} {delivery.status}"
+    address = delivery.address or (delivery.webhook.label if delivery.webhook else None)
+    text = " ".join(filter(None, [delivery.channel, address and f"to {address}", delivery.status]))
     if tries := delivery.attempts:
         last = datetime.fromisoformat(tries[-1]["at"])
         text += f", attempt {len(tries)} at {last:%d %b %H:%M:%S}"

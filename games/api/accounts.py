@@ -9,14 +9,12 @@ from core.api.json_stream import streamed_json
 from core.api.responses import json_response, no_content
 from core.api.view import ApiView
 from core.client_address import client_address
-from core.problems import Problem
 from games.present import players
 from games.present.export import Export, export
 from games.services.accounts import delete_account
 from games.services.vacation import ledger_of
 from players.api import accounts, bodies
-from players.models import Player
-from players.services import account, check_password
+from players.services import account, check_password, player_named
 
 
 class Me(accounts.Me):
@@ -61,10 +59,9 @@ class MyExport(ApiView):
 
 
 class OnePlayer(ApiView):
-    @endpoint("getPlayer", tag="accounts", public=True, returns={200: players.Profile})
+    @endpoint(
+        "getPlayer", tag="accounts", public=True, shows_players=True, returns={200: players.Profile}
+    )
     def get(self, request: Request, username: str) -> HttpResponse:
         """Read a player's public profile."""
-        player = Player.objects.named(username).first()
-        if not player:
-            raise Problem("not_found", "There is no such player.")
-        return json_response(players.profile(player))
+        return json_response(players.profile(player_named(username)))

@@ -40,6 +40,7 @@ class Games(GameList):
         "listGames",
         tag="games",
         public=True,
+        shows_players=True,
         query=bodies.GamesQuery,
         returns={200: shapes.GamePage},
     )
@@ -54,7 +55,7 @@ class Games(GameList):
         body=bodies.NewGame,
         headers={"Idempotency-Key": "The same key and body give the same game for 24 hours."},
         returns={201: shapes.Game},
-        errors=["quota_exceeded", "idempotency_conflict", "not_found"],
+        errors=["quota_exceeded", "idempotency_conflict", "not_found", "refused"],
     )
     def post(self, request: Request) -> HttpResponse:
         """Create a game.
@@ -107,6 +108,7 @@ class OneGame(OneGameView):
         "getGame",
         tag="games",
         public=True,
+        shows_players=True,
         query=bodies.ViewQuery,
         headers={"If-None-Match": "The `ETag` of the view that you have."},
         returns={200: shapes.Game, 304: None},
@@ -136,6 +138,7 @@ class Record(OneGameView):
         "getRecord",
         tag="games",
         public=True,
+        shows_players=True,
         returns={200: shapes.Record},
         errors=["game_not_over"],
     )

@@ -2,11 +2,13 @@
 
 from uuid import UUID
 
+from django.conf import settings
 from django.http import HttpResponse
 from rest_framework.request import Request
 
 from core.api.endpoint import endpoint
 from core.api.responses import json_response, no_content
+from core.problems import Problem
 from games import selectors
 from games.api import bodies
 from games.api.base import OneGameView
@@ -24,7 +26,7 @@ class Join(OneGameView):
         scope="play",
         body=bodies.JoinRequest,
         returns={200: shapes.Game},
-        errors=["game_full", "game_not_open"],
+        errors=["game_full", "game_not_open", "refused"],
     )
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Take a seat in an open game."""
@@ -61,13 +63,21 @@ class Rematch(OneGameView):
         tag="lobby",
         scope="play",
         returns={201: shapes.Game, 200: shapes.Game},
-        errors=["not_seated", "game_not_over", "game_not_open", "game_full", "quota_exceeded"],
+        errors=[
+            "not_seated",
+            "game_not_over",
+            "game_not_open",
+            "game_full",
+            "quota_exceeded",
+            "refused",
+        ],
     )
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Ask for a rematch.
 
         The first to ask gets a 201 and a new game with the same options and bots, which invites
-        the other people. They get a 200 and their seat in it.
+        the other people. They get a 200 and their seat in it. Those whom the first may not invite
+        are left out.
         """
         table, opened = creation.rematch(id, self.caller.id)
         return self.show(table, 201 if opened else 200)
@@ -90,4 +100,6 @@ class Preview(OneGameView):
         It takes no seat. It is a POST so that the code stays out of URLs and logs.
         """
         table = selectors.table_for_link(id, self.reader_id, self.body.get("code"))
+        if not (self.reader or table.game.join_code or settings.REGISTRATION == "open"):
+            raise Problem("not_authenticated", "On this server a public game needs a token.")
         return json_response(present.preview(table))

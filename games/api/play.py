@@ -49,6 +49,7 @@ class Moves(OneGameView):
         "listMoves",
         tag="play",
         public=True,
+        shows_players=True,
         query=bodies.MovesQuery,
         returns={200: shapes.MovePage},
     )

@@ -46,6 +46,7 @@ class GameStream(OneGameView):
         "streamMoves",
         tag="feed",
         public=True,
+        shows_players=True,
         query=bodies.MoveStreamQuery,
         headers=RESUME_HEADER,
         returns={200: EventStream(shapes.Move), 204: None},

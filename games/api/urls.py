@@ -1,5 +1,16 @@
 from core.api.routes import routes
-from games.api import accounts, games, lobby, orders, play, rules, streams, vacation
+from games.api import (
+    accounts,
+    games,
+    lobby,
+    orders,
+    play,
+    reports,
+    rules,
+    service,
+    streams,
+    vacation,
+)
 
 urlpatterns = routes(
     {
@@ -21,6 +32,8 @@ urlpatterns = routes(
         "me/games": games.MyGames,
         "me/invitations": games.MyInvitations,
         "me/vacation": vacation.MyVacation,
+        "reports": reports.Reports,
+        "service": service.ServiceInfo,
         "rules": rules.Rules,
         "players/<str:username>": accounts.OnePlayer,
     }

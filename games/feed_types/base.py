@@ -43,7 +43,7 @@ class GameFeedType:
         table = store.read(notice.game_id)
         if not table or not self.write_mail:
             raise Skip("There is no mail for this notice.")
-        template, context = self.write_mail(notice, table, player)
+        template, context, _ = self.write_mail(notice, table, player)
         shared = {"headline": self._headline_for(table.game.name), "link": game_link(table.game.id)}
         return Mail(template, context | shared)
 

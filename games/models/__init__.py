@@ -1,8 +1,9 @@
 from games.models.audit import AuditEntry
-from games.models.game import Game, IdempotencyKey, Invitation, Status
+from games.models.game import Game, IdempotencyKey, Invitation, Removal, Status
 from games.models.hand import Hand
 from games.models.move import Move, MoveCount
 from games.models.notice import Delivery, Feed, Notice, Webhook
+from games.models.report import Report
 from games.models.uptime import AlertState, Heartbeat, Outage, WebProcess
 
 __all__ = [
@@ -19,6 +20,8 @@ __all__ = [
     "MoveCount",
     "Notice",
     "Outage",
+    "Removal",
+    "Report",
     "Status",
     "WebProcess",
     "Webhook",

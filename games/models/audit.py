@@ -19,6 +19,7 @@ class AuditEntry(models.Model):
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
     # An order for all games is carried out game by game, each with an entry of its own.
     part_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    form_id = models.UUIDField(null=True, unique=True)  # so that no form acts twice
     unfinished = models.BooleanField(default=False)
 
     class Meta:

@@ -32,6 +32,10 @@ class Game(models.Model):
     visibility = models.CharField(max_length=16)
     join_code = models.CharField(max_length=32, blank=True)
     creator = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    # Who chose the name. A rematch copies both.
+    named_by = models.ForeignKey(
+        Player, models.SET_NULL, null=True, related_name="+", db_index=False
+    )
     rematch = models.ForeignKey("self", models.PROTECT, null=True, related_name="+", db_index=False)
     version = models.IntegerField(default=0)  # the last move's number
     revision = models.IntegerField(default=1)  # counts changes to what a spectator sees
@@ -104,6 +108,7 @@ class Game(models.Model):
                 name="game_automatic",
             ),
             models.Index(fields=["id"], condition=~Q(failure=""), name="game_failing"),
+            _pending("named_by"),
             models.Index(fields=["created_at", "id"], name="game_newest"),
             models.Index(
                 fields=["created_at", "id"], condition=Q(status="open"), name="game_newest_open"
@@ -146,6 +151,19 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"Invitation to {self.game_id}"
+
+
+class Removal(models.Model):
+    """A player who was removed from an open game, and may not just join it again."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "player"], name="removed_once")]
+
+    def __str__(self) -> str:
+        return f"Removal from {self.game_id}"
 
 
 class IdempotencyKey(models.Model):

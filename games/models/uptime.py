@@ -7,6 +7,7 @@ class Heartbeat(models.Model):
     """When a role was last known to work. For the web, that is when any of its processes was."""
 
     WEB, SWEEP, NOTICES = "web", "sweep", "notices"
+    BOTS = "bots"  # its silence is no outage, as no clock runs while a bot is on turn
     STALE_AFTER = timedelta(seconds=10)
     # A longer gap between two beats is an outage. A late sweep only delays timeouts, and a busy
     # one takes seconds, so it gets the most leeway.

@@ -7,9 +7,9 @@ from uuid import UUID
 from core.api.pagination import in_batches
 from core.api.shapes import Shape
 from games import selectors, store
-from games.models import AuditEntry
+from games.models import AuditEntry, Report
 from games.present import games as present
-from games.present import shapes
+from games.present import reports, shapes
 from games.present.players import Profile, profile
 from notifications.models import Delivery, Notice
 from notifications.present import feed, webhooks
@@ -34,6 +34,10 @@ class Export(Shape):
     vacation_seconds_used: dict[str, float]
     """By year."""
     tokens: list[accounts.TokenInfo]
+    invite_codes: list[accounts.InviteCode]
+    blocks: list[accounts.Block]
+    reports: list[reports.Report]
+    """Those that you made."""
     webhooks: list[webhooks.Webhook]
     deliveries: list[webhooks.Delivery]
     """By webhook and by mail."""
@@ -47,12 +51,19 @@ def export(player: Player, vacation_used: dict[str, float]) -> dict[str, object]
     """An `Export` whose lists are iterators, since they can be of any length."""
     deliveries = Delivery.objects.filter(player=player).select_related("notice")
     notices = in_batches(Notice.objects.filter(player=player), "number")
+    blocks = player.blocks.select_related("blocked")
+    reported = Report.objects.filter(reporter=player).select_related("player")
     acts = in_batches(AuditEntry.objects.filter(player=player), "id")
     return {
         "account": accounts.account(player),
         "profile": profile(player),
         "vacation_seconds_used": vacation_used,
         "tokens": map(accounts.token, in_batches(player.tokens.all(), "created_at")),
+        "invite_codes": map(
+            accounts.invite_code, in_batches(player.invite_codes.all(), "created_at")
+        ),
+        "blocks": map(accounts.block, in_batches(blocks, "created_at")),
+        "reports": map(reports.report, in_batches(reported, "created_at")),
         "webhooks": map(webhooks.webhook, in_batches(player.webhooks.all(), "created_at")),
         "deliveries": map(webhooks.delivery, in_batches(deliveries, "created_at")),
         "feed": (feed.item(notice, player.username) for notice in notices),

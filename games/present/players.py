@@ -16,6 +16,8 @@ RECENT_GAMES = 50
 class Profile(Shape):
     id: UUID
     username: str
+    staff: bool
+    """Whether they help run this server. A name alone proves nothing."""
     created_at: datetime
     games_played: int
     """Games that have finished. Aborted ones do not count."""
@@ -38,6 +40,7 @@ def profile(player: Player) -> Profile:
     return {
         "id": player.id,
         "username": player.username,
+        "staff": player.is_staff,
         "created_at": player.created_at,
         "games_played": totals["played"],
         "wins": totals["wins"],

@@ -84,7 +84,19 @@ class Note(Shape):
 
     at: datetime
     action: Annotated[
-        str, OpenEnum(["extend", "pause", "resume", "force_timeout", "remove", "abort", "resend"])
+        str,
+        OpenEnum(
+            [
+                "extend",
+                "pause",
+                "resume",
+                "force_timeout",
+                "remove",
+                "abort",
+                "resend",
+                "blank_name",
+            ]
+        ),
     ]
     reason: str
 

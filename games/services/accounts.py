@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 
 from core import sql
 from core.hints import hint
-from games.models import Game, Hand, Invitation, Status
+from games.models import AuditEntry, Game, Hand, Invitation, Status
 from games.services import lobby, turns
 from games.services.batches import marking_failure
 from games.services.writer import locked
@@ -57,6 +57,7 @@ def _steps(player_id: UUID) -> Iterator[None]:
         # The lock makes any write that names the player wait, and then find that they have gone.
         player = Player.objects.select_for_update().filter(pk=player_id).first()
         if player and not _games_referring_to(player_id):
+            AuditEntry.objects.filter(player=player).update(detail="")  # it may hold their name
             player.delete()
 
 
@@ -67,7 +68,9 @@ def _games_referring_to(player_id: UUID) -> list[UUID]:
     game_ids = (
         *Invitation.objects.filter(player=player_id).values_list("game", flat=True),
         *seats.values_list("game", flat=True),
-        *Game.objects.filter(creator=player_id).values_list("id", flat=True),
+        *Game.objects.filter(Q(creator=player_id) | Q(named_by=player_id)).values_list(
+            "id", flat=True
+        ),
     )
     return list(dict.fromkeys(game_ids))
 
@@ -81,3 +84,5 @@ def _withdraw(table: Table, player_id: UUID) -> None:
             turns.leave(table, hand, "player")
     if table.game.creator_id == player_id:
         table.game.creator_id = None
+    if table.game.named_by_id == player_id:
+        table.game.name, table.game.named_by_id = "", None

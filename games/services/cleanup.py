@@ -13,6 +13,7 @@ from games.models import Game, IdempotencyKey, MoveCount
 from games.services.batches import for_each_game
 from games.services.creation import KEYS_LAST
 from games.services.notices import KEPT_AFTER_THE_END
+from games.services.reach import clear_suspended_from_open_games
 from games.table import Table
 from notifications import feed
 from notifications.models import Delivery, Notice
@@ -24,6 +25,7 @@ def clean_up() -> None:
     Session.objects.filter(expire_date__lt=now).delete()
     Delivery.objects.filter(notice=None, created_at__lt=now - KEPT_AFTER_THE_END).delete()
     _count_moves(now)
+    clear_suspended_from_open_games()
     if for_each_game(Game.objects.filter(notices_expire_at__lte=now), _drop_notices, seconds=1):
         hint("tidy")
 

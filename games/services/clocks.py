@@ -49,6 +49,8 @@ def time_left(table: Table) -> float:
 
 def extend(table: Table, seconds: float) -> None:
     game, left = table.game, time_left(table) + seconds
+    if left > game.turn_seconds / 4:  # so the new deadline gets a reminder of its own
+        game.turn_reminded = False
     if game.deadline:
         _start(game, table.now, left)
     else:

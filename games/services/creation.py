@@ -16,7 +16,7 @@ from games import selectors
 from games.engine.shuffle import SEED_BYTES
 from games.models import Game, IdempotencyKey, Status
 from games.policy.clock import SLOW_TURN_SECONDS
-from games.services import lobby, seating
+from games.services import lobby, reach, seating
 from games.services.writer import locked, locked_for, seat_of
 from games.table import Table
 from players.models import Player
@@ -65,7 +65,7 @@ def _create(
     fingerprint = _fingerprint(options, invite, bots)
     if key and (earlier := _game_for_key(creator, key, fingerprint)):
         return selectors.visible_table(earlier, creator_id)
-    table = _open(creator, options, _guests(creator, invite), bots)
+    table = _open(creator, options, _guests(creator, invite), bots, named_by=creator.id)
     if key:
         values = {"fingerprint": fingerprint, "game_id": table.game.id, "created_at": table.now}
         IdempotencyKey.objects.update_or_create(player=creator, key=key, defaults=values)
@@ -85,10 +85,12 @@ def rematch(game_id: UUID, player_id: UUID) -> tuple[Table, bool]:
                     return new, False
         options = {name: getattr(old.game, name) for name in Options.__dataclass_fields__}
         others = Player.objects.existing().in_bulk(old.people.keys() - {player_id})
+        host = account(player_id, lock=True)
         guests = [others[hand.player_id] for hand in old.hands if hand.player_id in others]
+        guests = [guest for guest in guests if reach.may_invite(host, guest)]
         bots = [hand.bot for hand in old.hands if hand.bot]
-        options["players"] = max(1 + len(guests) + len(bots), 2)  # fewer, if an account has gone
-        new = _open(account(player_id), Options(**options), guests, bots)
+        options["players"] = max(1 + len(guests) + len(bots), 2)  # some may be left out
+        new = _open(host, Options(**options), guests, bots, named_by=old.game.named_by_id)
         old.game.rematch_id = new.game.id
     return new, True
 
@@ -97,7 +99,13 @@ def new_seed() -> bytes:
     return secrets.token_bytes(SEED_BYTES)
 
 
-def _open(creator: Player, options: Options, guests: list[Player], bots: Sequence[str]) -> Table:
+def _open(
+    creator: Player,
+    options: Options,
+    guests: list[Player],
+    bots: Sequence[str],
+    named_by: UUID | None,
+) -> Table:
     if Game.objects.filter(creator=creator, status=Status.OPEN).count() >= settings.MAX_OPEN_GAMES:
         limit = settings.MAX_OPEN_GAMES
         raise Problem("quota_exceeded", f"You may have {limit} games waiting for players.")
@@ -106,6 +114,7 @@ def _open(creator: Player, options: Options, guests: list[Player], bots: Sequenc
     game = Game.objects.create(
         **vars(options),
         creator=creator,
+        named_by_id=named_by if options.name else None,
         seed=new_seed(),
         join_code=secrets.token_hex(8) if options.visibility == "private" else "",
         created_at=now,
@@ -152,5 +161,6 @@ def _guests(creator: Player, usernames: Sequence[str]) -> list[Player]:
             raise invalid(f"invite.{index}", f"There is no player called {username}.")
         if guest == creator or guest in guests:
             raise invalid(f"invite.{index}", f"{guest.username} already has a seat in this game.")
+        reach.require_may_invite(creator, guest)
         guests.append(guest)
     return guests

@@ -1,7 +1,7 @@
 """Heartbeats, which say that a role or a web process works. Each gap in one becomes an outage."""
 
 import logging
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -27,6 +27,15 @@ def beat(role: str) -> None:
     since = now - Heartbeat.LONGEST_GAP[role]
     if not Heartbeat.objects.filter(role=role, at__range=(since, now)).update(at=now):
         _beat_after_silence(role)
+
+
+def beat_bots() -> None:
+    """Called often, so it writes only about once a second."""
+    now = timezone.now()
+    if not Heartbeat.objects.filter(
+        role=Heartbeat.BOTS, at__gt=now - timedelta(seconds=1)
+    ).exists():
+        Heartbeat.objects.update_or_create(role=Heartbeat.BOTS, defaults={"at": now})
 
 
 def beat_web_process(name: str, *, first: bool) -> None:

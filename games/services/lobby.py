@@ -5,7 +5,7 @@ from uuid import UUID
 from core.problems import Problem
 from games.models import Status
 from games.selectors import no_such_game
-from games.services import seating
+from games.services import reach, seating
 from games.services.writer import locked, locked_for
 from games.table import Table
 from players.services import account
@@ -23,6 +23,7 @@ def take_seat(table: Table, player_id: UUID) -> None:
     if table.hand_of(player_id):
         return
     _require_open(table)
+    reach.require_may_join(table, player_id)
     free = table.game.players - len(table.hands) - len(table.invited)
     if not free and player_id not in table.invited:
         raise Problem("game_full", "The seats that are left are held for invited players.")
@@ -35,12 +36,9 @@ def leave(game_id: UUID, player_id: UUID) -> None:
 
 
 def give_up_seat(table: Table, player_id: UUID) -> None:
-    seating.withdraw_invitation(table, player_id)
-    if hand := table.hand_of(player_id):
+    if table.hand_of(player_id):
         _require_open(table)
-        seating.remove_seat(table, hand)
-        if table.game.creator_id == player_id:
-            seating.cancel(table, "cancelled")
+    seating.give_up_place(table, player_id)
 
 
 def start(game_id: UUID, player_id: UUID) -> Table:

@@ -1,26 +1,25 @@
-"""What staff can do to a game or an account. Each act has a reason, and is logged."""
+"""What staff can do to a game. Each action has a reason, and is logged."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db import transaction
-
 from core.hints import hint
 from core.wording import duration
-from games import selectors
-from games.models import AuditEntry, Status
+from games.feed_types.base import game_link
+from games.models import Game, Removal
 from games.services import clocks, seating, turns
+from games.services.audit import Refused as Refused
+from games.services.audit import log as log
+from games.services.audit import require
+from games.services.player_moderation import set_suspended as set_suspended
 from games.services.timeouts import time_out
 from games.services.writer import locked
 from games.table import Table
+from notifications import outbox
 from notifications.models import Notice
-from players.models import Player
-
-
-class Refused(Exception):
-    """The message is for the member of staff."""
+from players.models import AccountMail, Player
 
 
 @dataclass(frozen=True)
@@ -28,48 +27,59 @@ class Order:
     staff: Player
     reason: str
     game_id: UUID
-    revision: int  # as shown on the admin's page. Every action raises it, so no form acts twice.
+    revision: int  # as shown on the admin's page. Every action raises it.
+    # With these two, the game may have moved on in ways that do not matter to the action.
+    form_id: UUID | None = None
+    started: bool | None = None  # whether the page showed a game that had started
 
 
 def extend(order: Order, minutes: int) -> None:
-    with _audited_change(order, "extend", f"by {duration(minutes * 60)}") as table:
-        _require(table.active and not table.game.automatic, "The game is not waiting for anyone.")
+    with _audited_change(order, "extend", same_turn=True) as (table, about):
+        require(table.active and not table.game.automatic, "The game is not waiting for anyone.")
         clocks.extend(table, minutes * 60)
+        about["detail"] = f"by {duration(minutes * 60)}"
 
 
 def pause(order: Order) -> None:
-    with _audited_change(order, "pause") as table:
-        _require(table.active and not table.game.paused, "The game is not running.")
+    with _audited_change(order, "pause") as (table, _):
+        require(table.active and not table.game.paused, "The game is not running.")
         table.game.paused = True
 
 
 def resume(order: Order) -> None:
-    with _audited_change(order, "resume") as table:
-        _require(table.game.paused, "The game is not paused.")
+    with _audited_change(order, "resume") as (table, _):
+        require(table.game.paused, "The game is not paused.")
         table.game.paused = False
 
 
 def force_timeout(order: Order) -> None:
-    with _audited_change(order, "force_timeout") as table:
-        _require(bool(table.game.deadline), "No clock is running.")
+    with _audited_change(order, "force_timeout", same_turn=True) as (table, _):
+        require(bool(table.game.deadline), "No clock is running.")
         time_out(table)
 
 
-def remove(order: Order, seat: int) -> None:
-    with _audited_change(order, "remove", f"seat {seat}") as table:
-        _require(not table.game.over, "The game is over.")
-        _require(seat < len(table.hands) and bool(table.hands[seat].lives), "Nobody plays there.")
-        hand = table.hands[seat]
+def remove(order: Order, seat: int, player_id: UUID | None = None) -> None:
+    """An open game's seats are renumbered as players go, so name a person by `player_id` too."""
+    by_number = player_id is None and not order.started
+    with _audited_change(order, "remove", same_turn=by_number) as (table, about):
+        require(not table.game.over, "The game is over.")
+        by_seat = table.hands[seat] if seat < len(table.hands) else None
+        hand = table.hand_of(player_id) if player_id else by_seat
+        if not hand or not hand.lives:
+            raise Refused("They are no longer in the game.")
+        about.update(player_id=hand.player_id, detail=table.name_of(hand) or f"the {hand.bot} bot")
         if table.active:
             turns.leave(table, hand, "admin")
-        else:
-            _require(hand.player_id != table.game.creator_id, "That is the creator: abort instead.")
-            seating.remove_seat(table, hand)
+            return
+        require(hand.player_id != table.game.creator_id, "That is the creator: abort instead.")
+        if hand.player_id:
+            Removal.objects.get_or_create(game_id=order.game_id, player_id=hand.player_id)
+        seating.remove_seat(table, hand)
 
 
 def abort(order: Order) -> None:
-    with _audited_change(order, "abort") as table:
-        _require(not table.game.over, "The game is over.")
+    with _audited_change(order, "abort") as (table, _):
+        require(not table.game.over, "The game is over.")
         if table.active:
             turns.abort(table, "admin", "admin")
         else:
@@ -77,10 +87,31 @@ def abort(order: Order) -> None:
 
 
 def resend(order: Order, notice_id: int) -> None:
-    with _audited_change(order, "resend", f"notice {notice_id}"):
-        found = Notice.objects.filter(game=order.game_id, pk=notice_id).update(to_send=True)
-        _require(bool(found), "This game has no such notice.")
+    with _audited_change(order, "resend") as (_, about):
+        if not (notice := Notice.objects.filter(game=order.game_id, pk=notice_id).first()):
+            raise Refused("This game has no such notice.")
+        reasons = outbox.why_not_sent(notice)
+        require(not reasons, f"Nothing would be sent. {' '.join(dict.fromkeys(reasons))}")
+        Notice.objects.filter(pk=notice_id).update(to_send=True)
+        about["detail"] = f"notice {notice_id}"
     hint("deliver")
+
+
+def blank_name(order: Order) -> None:
+    """Also in the rematches that copied it, and wherever else its author gave the same name."""
+    with _audited_change(order, "blank_name") as (table, _):
+        name, author = table.game.name, table.game.named_by_id
+        require(bool(name), "The game has no name.")
+        table.game.name, table.game.named_by_id = "", None
+        if author:
+            details = {"reason": order.reason, "link": game_link(order.game_id)}
+            AccountMail.objects.create(
+                player_id=author, kind=AccountMail.NAME_REMOVED, details=details
+            )
+    copies = Game.objects.filter(name=name, named_by=author)
+    for game_id in list(copies.values_list("id", flat=True)):
+        with locked(game_id) as table:
+            table.game.name, table.game.named_by_id = "", None
 
 
 def plays_in(staff: Player, table: Table) -> bool:
@@ -93,28 +124,8 @@ def may_reveal(staff: Player, table: Table) -> bool:
 
 
 def log_reveal(staff: Player, table: Table) -> None:
-    _require(may_reveal(staff, table), "You may not see this game's hidden cards.")
+    require(may_reveal(staff, table), "You may not see this game's hidden cards.")
     log(staff, "reveal", "", game_id=table.game.id, detail=f"at move {table.game.version}")
-
-
-@transaction.atomic
-def set_suspended(staff: Player, player: Player, suspended: bool, reason: str) -> None:
-    """A suspended player's clocks run on, so doing it to an opponent would be acting on a game."""
-    _require(player != staff, "You cannot do this to your own account.")
-    _require(staff.is_superuser or not player.is_staff, "Only a superuser can do this to staff.")
-    shared = selectors.games_of(staff.id, Status.ACTIVE).filter(hands__player=player)
-    _require(not shared.exists(), "You are playing a game with them, so ask a colleague.")
-    changed = Player.objects.filter(pk=player.pk, is_active=suspended).update(
-        is_active=not suspended
-    )
-    _require(bool(changed), "That has already been done.")
-    log(staff, "suspend" if suspended else "reinstate", reason, player=player)
-
-
-def log(staff: Player, action: str, reason: str, **about: object) -> AuditEntry:
-    return AuditEntry.objects.create(
-        staff=staff, staff_name=staff.username, action=action, reason=reason, **about
-    )
 
 
 def add_note(table: Table, action: str, reason: str) -> None:
@@ -123,18 +134,21 @@ def add_note(table: Table, action: str, reason: str) -> None:
 
 
 @contextmanager
-def _audited_change(order: Order, action: str, detail: str = "") -> Iterator[Table]:
+def _audited_change(
+    order: Order, action: str, *, same_turn: bool = False
+) -> Iterator[tuple[Table, dict[str, object]]]:
+    """Yields the table, and the columns of the log's entry for the action to add to."""
+    about: dict[str, object] = {"game_id": order.game_id, "form_id": order.form_id}
     with locked(order.game_id) as table:
-        _require(not plays_in(order.staff, table), "You cannot act on a game that you play in.")
-        _require(
-            table.game.revision == order.revision,
-            "The game has moved on since that page was drawn, so nothing was done. Look again.",
-        )
-        yield table
+        require(not plays_in(order.staff, table), "You cannot act on a game that you play in.")
+        if same_turn or order.form_id is None:
+            moved_on = "The game has moved on since that page was drawn"
+            require(table.game.revision == order.revision, f"{moved_on}, so nothing was done.")
+        elif action in ("remove", "abort"):  # both mean something else once it has started
+            started = "The game has started since that page was drawn"
+            require(
+                bool(order.started) or not table.game.version, f"{started}, so nothing was done."
+            )
+        yield table, about
         add_note(table, action, order.reason)
-        log(order.staff, action, order.reason, game_id=order.game_id, detail=detail)
-
-
-def _require(condition: bool, otherwise: str) -> None:
-    if not condition:
-        raise Refused(otherwise)
+        log(order.staff, action, order.reason, **about)

@@ -1,5 +1,7 @@
 """Pausing or resuming every game. The request is stored, so the sweep can finish it."""
 
+from uuid import UUID
+
 from django.db import connection, transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -18,7 +20,9 @@ def latest_request() -> AuditEntry | None:
     return AuditEntry.objects.filter(action__in=(PAUSE, RESUME)).order_by("id").last()
 
 
-def submit_request(staff: Player, action: str, reason: str, after: int) -> bool:
+def submit_request(
+    staff: Player, action: str, reason: str, after: int, form_id: UUID | None = None
+) -> bool:
     """`after` is the id of the latest request that the page showed, so that no form acts twice.
 
     Returns whether games are left for the sweep.
@@ -28,7 +32,7 @@ def submit_request(staff: Player, action: str, reason: str, after: int) -> bool:
         if after != getattr(latest_request(), "id", 0):
             raise Refused("Another order was given since that page was drawn, so nothing was done.")
         AuditEntry.objects.filter(unfinished=True).update(unfinished=False)
-        log(staff, action, reason, unfinished=True)
+        log(staff, action, reason, unfinished=True, form_id=form_id)
     return work_on_request(seconds=2)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import fields, replace
 from itertools import islice
 
-from games.engine import State
+from games.engine import State, scoring
 from games.engine.record import BadRecord, replay
 from games.models import Move
 from games.present import games as present
@@ -34,4 +34,7 @@ def discrepancy(table: Table, moves: list[Move]) -> str | None:
     names = [
         f.name for f in fields(State) if getattr(replayed, f.name) != getattr(table.state, f.name)
     ]
+    places = scoring.places(replayed) if states[-1].over else [None] * len(table.hands)
+    if places != [hand.place for hand in table.hands]:
+        names.append("places")
     return f"The stored state differs from the replay in: {', '.join(names)}." if names else None

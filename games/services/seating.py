@@ -6,14 +6,16 @@ from games import store
 from games.models import Hand, Invitation
 from games.services import turns
 from games.table import Table
+from players.authentication import suspended
 from players.models import Player
-from players.services import account_deleted
+from players.services import account
 
 
 def seat_player(table: Table, player: Player) -> None:
     withdraw_invitation(table, player.id)
     if not (person := store.read_person(player.id)):
-        raise account_deleted()
+        account(player.id)  # raises if it is being deleted
+        raise suspended()
     table.people[player.id] = person
     _add_hand(table, player_id=player.id)
 
@@ -42,6 +44,15 @@ def withdraw_invitation(table: Table, player_id: UUID) -> None:
     if table.invited.pop(player_id, None):
         Invitation.objects.filter(game=table.game.id, player=player_id).delete()
         table.lobby_changed = True
+
+
+def give_up_place(table: Table, player_id: UUID) -> None:
+    """Their seat or their invitation. The creator's going cancels the game."""
+    withdraw_invitation(table, player_id)
+    if hand := table.hand_of(player_id):
+        remove_seat(table, hand)
+        if table.game.creator_id == player_id:
+            cancel(table, "cancelled")
 
 
 def start(table: Table) -> None:

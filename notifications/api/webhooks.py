@@ -29,7 +29,9 @@ class Webhooks(ApiView):
     )
     def post(self, request: Request) -> HttpResponse:
         """Have your feed items posted to a URL."""
-        webhook = services.create_webhook(self.caller.id, **self.body)
+        webhook = services.create_webhook(
+            self.caller.id, **self.body, token_id=self.caller.token_id
+        )
         shown = present.CreatedWebhook(**present.webhook(webhook), secret=webhook.secret)
         return json_response(shown, 201)
 
@@ -83,7 +85,10 @@ class WebhookTest(ApiView):
     def post(self, request: Request, id: UUID) -> HttpResponse:
         """Have an item of type `test` posted to a webhook.
 
-        If it succeeds, a webhook that was switched off is on again.
+        If it succeeds, a webhook that was switched off is on again. If a new password switched it
+        off, that takes a token with the `account` scope.
         """
-        delivery = services.send_test(services.own_webhook(self.caller.id, id))
+        delivery = services.send_test(
+            services.own_webhook(self.caller.id, id), self.caller.may("account")
+        )
         return json_response(present.delivery(delivery), 202)

@@ -2,6 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -18,6 +19,12 @@ class Outcome(NamedTuple):
     status_code: int | None = None
     final: bool = False  # trying again would not help
     retry_after: float | None = None  # the seconds that the receiver asked us to wait
+
+
+class Message(NamedTuple):
+    address: str  # in words for an admin, with no secret in it
+    send: Callable[[], Outcome]  # makes one attempt, and must not use the database
+    for_a_person: bool = True  # not for a program, so the limit on each sender applies
 
 
 class Skip(Exception):
@@ -48,8 +55,8 @@ class Channel(ABC):
         """One unsaved delivery for each of the player's addresses that should get the notice."""
 
     @abstractmethod
-    def send(self, delivery: Delivery) -> Outcome:
-        """Make one attempt, or raise `Skip` or `Postpone`. Wait only inside `slot_released`."""
+    def prepare(self, delivery: Delivery) -> Message:
+        """What would be sent now, or raise `Skip` or `Postpone`. It changes nothing."""
 
     def after_attempt(self, delivery: Delivery, outcome: Outcome) -> datetime | None:
         """Note what the attempt says about the address. Returns until when its whole lane waits."""

@@ -10,8 +10,7 @@ from standardwebhooks import Webhook as Signer
 
 from core.json import to_json
 from notifications.channels import http_post, webhook_health
-from notifications.channels.base import Channel, Outcome, Postpone, Skip
-from notifications.connection_slots import slot_released
+from notifications.channels.base import Channel, Message, Outcome, Postpone, Skip
 from notifications.feed_types import FEED_TYPES
 from notifications.models import Delivery, Notice
 from notifications.present import chat, feed
@@ -28,11 +27,11 @@ class WebhookChannel(Channel):
 
     def deliveries_for(self, notice: Notice) -> list[Delivery]:
         return [
-            self.new_delivery(notice, webhook=webhook, lane=webhook.id)
+            self.new_delivery(notice, webhook=webhook, lane=webhook.id, address=webhook.label)
             for webhook in notice.player.webhooks.all()
         ]
 
-    def send(self, delivery: Delivery) -> Outcome:
+    def prepare(self, delivery: Delivery) -> Message:
         webhook = delivery.webhook
         if webhook is None:
             raise Skip("The webhook was deleted.")
@@ -52,16 +51,19 @@ class WebhookChannel(Channel):
             "webhook-timestamp": str(int(now.timestamp())),
             "webhook-signature": Signer(webhook.secret).sign(message_id, now, body.decode()),
         }
-        with slot_released():
+
+        def send() -> Outcome:
             outcome = http_post.post(webhook.url, headers, body)
-        return outcome._replace(final=outcome.status_code in _GONE[webhook.format])
+            return outcome._replace(final=outcome.status_code in _GONE[webhook.format])
+
+        return Message(webhook.label, send, for_a_person=webhook.format != "json")
 
     def after_attempt(self, delivery: Delivery, outcome: Outcome) -> datetime | None:
         if not delivery.webhook:
             return None
         if outcome.error:
             return webhook_health.note_failure(delivery.webhook, outcome)
-        webhook_health.note_success(delivery.webhook)
+        webhook_health.note_success(delivery.webhook, delivery)
         return None
 
 

@@ -1,10 +1,10 @@
 """How a webhook is faring: pausing all its posts after a failure, and switching it off."""
 
 from datetime import datetime, timedelta
+from uuid import UUID
 
-import httpx
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from core import sql
@@ -12,12 +12,18 @@ from notifications.channels.base import Outcome, backoff
 from notifications.models import Delivery, Webhook
 from players.models import AccountMail
 
+NEW_PASSWORD = "The account's password was changed or reset."
 OFF_AFTER = timedelta(days=1)  # of nothing but failures
 
 
-def note_success(webhook: Webhook) -> None:
+def note_success(webhook: Webhook, delivery: Delivery) -> None:
+    """One that a new password switched off needs a later test by an `account` token."""
     if webhook.failing_since or webhook.disabled_reason:
-        Webhook.objects.filter(pk=webhook.pk).update(
+        may_be_on = Q(revoked_at=None)
+        if (delivery.details or {}).get("by_account_token"):
+            may_be_on |= Q(revoked_at__lte=delivery.created_at)
+        Webhook.objects.filter(may_be_on, pk=webhook.pk).update(
+            revoked_at=None,
             failing_since=None,
             failures=0,
             retry_at=None,
@@ -53,13 +59,25 @@ def note_failure(webhook: Webhook, outcome: Outcome) -> datetime | None:
 @sql.retry_lost_races
 @transaction.atomic
 def switch_off(webhook: Webhook, reason: str) -> None:
-    """The owner is told once. A chat service's URL is a secret, so the mail names only its host."""
+    """The owner is told once."""
     if Webhook.objects.filter(pk=webhook.pk, disabled_reason="").update(disabled_reason=reason):
-        details = {"host": httpx.URL(webhook.url).host, "reason": reason}
+        details = {"host": webhook.host, "reason": reason}
         AccountMail.objects.create(
             player_id=webhook.player_id, kind=AccountMail.WEBHOOK_OFF, details=details
         )
         _release(Delivery.objects.filter(lane=webhook.pk))  # so that they are skipped now
+
+
+def revoke_others(player_id: UUID, kept_token: UUID | None) -> None:
+    """After a new password: whoever made the other webhooks may not have been the owner."""
+    others = Webhook.objects.filter(player=player_id)
+    for webhook in others.exclude(token_id=kept_token) if kept_token else others:
+        switch_off(webhook, NEW_PASSWORD)
+        Webhook.objects.filter(pk=webhook.pk).update(
+            revoked_at=timezone.now(), disabled_reason=NEW_PASSWORD
+        )
+        tests = webhook.deliveries.filter(status=Delivery.State.PENDING, notice=None)
+        tests.update(status=Delivery.State.SKIPPED, reason=NEW_PASSWORD, next_attempt_at=None)
 
 
 def _release(deliveries: QuerySet[Delivery]) -> None:

@@ -15,6 +15,8 @@ class Webhook(Shape):
     id: UUID
     url: str
     format: Annotated[str, OpenEnum(models.Webhook.FORMATS)]
+    token_id: UUID | None
+    """The token that made it, which may since have been revoked. Null for the oldest webhooks."""
     active: bool
     """False once it has been switched off. A test that succeeds switches it on again."""
     disabled_reason: str | None
@@ -61,6 +63,7 @@ def webhook(row: models.Webhook) -> Webhook:
         "id": row.id,
         "url": row.url,
         "format": row.format,
+        "token_id": row.token_id,
         "active": not row.disabled_reason,
         "disabled_reason": row.disabled_reason or None,
         "failing_since": row.failing_since,

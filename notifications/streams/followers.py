@@ -41,7 +41,7 @@ class FeedFollower(Follower):
     current_positions = staticmethod(latest_numbers)
 
     def __init__(self, caller: Caller, after: str | None, field: str = "after") -> None:
-        self.subject, self._username = caller.id, caller.username
+        self.subject = caller.id
         self.token_id = caller.token_id
         floor, last = feed_bounds(caller.id)
         if after is None:
@@ -63,5 +63,5 @@ class FeedFollower(Follower):
         found = notices(self.subject, self.position, limit)
         if found:
             self.position = found[-1].number
-        items = (feed.item(notice, self._username) for notice in found)
+        items = (feed.item(notice, notice.username) for notice in found)
         return [Entry(item["id"], item["type"], item) for item in items]

@@ -18,7 +18,7 @@ class Players(ApiView):
         public=True,
         body=bodies.Registration,
         returns={201: present.Registered},
-        errors=["username_taken"],
+        errors=["username_taken", "registration_closed"],
     )
     def post(self, request: Request) -> HttpResponse:
         """Register, and get a first token."""
@@ -41,11 +41,17 @@ class Me(ApiView):
         tag="accounts",
         scope="account",
         body=bodies.AccountChange,
+        workload="passwords",
+        errors=["bad_credentials"],
         returns={200: present.Account},
     )
     def patch(self, request: Request) -> HttpResponse:
         """Change your account.
 
-        A new time zone or quiet hours are in force from your next turn in each game.
+        A new time zone or quiet hours are in force from your next turn in each game. An `email`
+        without the `password` gets notices only, and the old address is told either way.
         """
-        return json_response(present.account(services.update_account(self.caller.id, self.body)))
+        if password := self.body.pop("password", None):
+            services.check_password(self.caller.username, password, client_address(request))
+        player = services.update_account(self.caller.id, self.body, with_password=bool(password))
+        return json_response(present.account(player))

@@ -15,8 +15,9 @@ from core.api.fields import (
     SingleLineText,
     StrictSerializer,
     Timestamp,
+    integer_in,
 )
-from players.models import MIN_PASSWORD_LENGTH, USERNAME_PATTERN, USERNAME_RULE
+from players.models import INVITATIONS, MIN_PASSWORD_LENGTH, USERNAME_PATTERN, USERNAME_RULE
 
 MAX_QUIET_HOURS = 12
 
@@ -40,9 +41,20 @@ class Registration(StrictSerializer):
     )
     password = password_field(MIN_PASSWORD_LENGTH)
     email = email_field()
+    invite_code = serializers.CharField(
+        required=False,
+        allow_null=True,
+        allow_blank=True,
+        max_length=100,
+        help_text="Needed where `GET /service` says that `registration` is `invite`.",
+    )
 
     def validate_email(self, email: str | None) -> str:
         return email or ""
+
+
+class InviteCodeRequest(StrictSerializer):
+    uses = integer_in(range(1, 11), default=1)
 
 
 class TokenRequest(StrictSerializer):
@@ -109,7 +121,14 @@ class QuietHoursChange(StrictSerializer):
 
 class AccountChange(StrictSerializer):
     email = email_field()
+    password = serializers.CharField(
+        required=False,
+        max_length=1024,
+        trim_whitespace=False,
+        help_text="Your password. With it, `email` also becomes `recovery_email` once confirmed.",
+    )
     email_preferences = EmailPreferencesChange(required=False)
+    invitations = CaseInsensitiveChoice(INVITATIONS, open_ended=True, required=False)
     time_zone = serializers.CharField(required=False, help_text="Such as Europe/Amsterdam.")
     quiet_hours = QuietHoursChange(required=False, allow_null=True)
 

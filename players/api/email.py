@@ -50,7 +50,10 @@ class Password(ApiView):
         errors=["bad_credentials"],
     )
     def post(self, request: Request) -> HttpResponse:
-        """Change your password, which revokes every token but this one."""
+        """Change your password, which revokes every token but this one.
+
+        It also switches off the webhooks that other tokens made.
+        """
         services.check_password(
             self.caller.username, self.body["password"], client_address(request)
         )
@@ -89,7 +92,7 @@ class Reset(ApiView):
         returns={202: None},
     )
     def post(self, request: Request) -> HttpResponse:
-        """Have a reset link mailed to an account's confirmed address.
+        """Have a reset link mailed to an account's `recovery_email`.
 
         The answer is the same whether or not there is one.
         """
@@ -110,7 +113,7 @@ class ResetConfirm(ApiView):
     def post(self, request: Request) -> HttpResponse:
         """Set a new password, with the last part of the mail's link.
 
-        Every token is revoked.
+        Every token is revoked, and every webhook switched off.
         """
         if not email_services.reset_password(self.body["token"], self.body["password"]):
             raise invalid("token", _BAD_TOKEN)

@@ -9,6 +9,7 @@ from core.api.responses import json_response, no_content
 from core.api.shapes import Page
 from core.api.view import ApiView
 from core.client_address import client_address
+from core.problems import BadToken
 from players import present, services
 from players.api import bodies
 from players.models import Token
@@ -51,6 +52,24 @@ class Tokens(ApiView):
 class OneToken(ApiView):
     @endpoint("revokeToken", tag="tokens", scope="account", returns={204: None})
     def delete(self, request: Request, id: UUID) -> HttpResponse:
-        """Revoke a token."""
+        """Revoke a token.
+
+        The webhooks that it made stay on. Their `token_id` says which those are.
+        """
         services.revoke_token(self.caller.id, id)
+        return no_content()
+
+
+class CurrentToken(ApiView):
+    @endpoint("getCurrentToken", tag="tokens", returns={200: present.TokenInfo})
+    def get(self, request: Request) -> HttpResponse:
+        """Read the token that this request carries."""
+        if not (token := Token.objects.filter(pk=self.caller.token_id).first()):
+            raise BadToken("The token has just been revoked.")
+        return json_response(present.token(token))
+
+    @endpoint("revokeCurrentToken", tag="tokens", returns={204: None})
+    def delete(self, request: Request) -> HttpResponse:
+        """Sign out: revoke the token that this request carries, whatever its scope."""
+        Token.objects.filter(pk=self.caller.token_id).delete()
         return no_content()

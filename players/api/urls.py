@@ -1,12 +1,17 @@
 from core.api.routes import routes
-from players.api import accounts, email, tokens
+from players.api import accounts, email, tokens, trust
 
 urlpatterns = routes(
     {
         "players": accounts.Players,
         "tokens": tokens.Tokens,
+        "tokens/current": tokens.CurrentToken,
         "tokens/<id:id>": tokens.OneToken,
         "me/email/confirmation": email.Confirmation,
+        "me/invite-codes": trust.InviteCodes,
+        "me/invite-codes/<id:id>": trust.OneInviteCode,
+        "me/blocks": trust.Blocks,
+        "me/blocks/<str:username>": trust.OneBlock,
         "me/password": email.Password,
         "email/confirm": email.Confirm,
         "password/check": email.CheckPassword,

@@ -37,6 +37,13 @@ def check_environment() -> None:
                 read(url)
         except service_urls.BadUrl as error:
             raise StartError(str(error)) from None
+    if os.environ.get("SUPER5_REGISTRATION", "").strip().lower() not in (
+        "",
+        "open",
+        "invite",
+        "closed",
+    ):
+        raise StartError("SUPER5_REGISTRATION must be open, invite or closed.")
     for name in _NETWORKS:
         for network in os.environ.get(name, "").replace(",", " ").split():
             try:

@@ -7,7 +7,8 @@ from typing import Any
 
 from super5_service.local.datadir import StartError
 
-_SWEPT = "SELECT min(at) > now() - interval '10 s' FROM games_heartbeat WHERE role <> 'web'"
+_SWEPT = """SELECT min(at) > now() - interval '10 s' FROM games_heartbeat
+            WHERE role IN ('sweep', 'notices')"""
 
 
 def readiness(address: str, port: int) -> dict[str, Any] | None:

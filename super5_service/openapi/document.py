@@ -42,6 +42,7 @@ _TAGS = {
     "vacation": "Stopping your clocks",
     "tokens": "Signing in and out",
     "email": "Addresses and passwords",
+    "trust": "Invite codes, blocks and reports",
     "rules": "What a client would otherwise hard-code",
 }
 _FIRST_STEPS = ("/api/v1/players", "/api/v1/games", "/api/v1/games/{id}/moves")

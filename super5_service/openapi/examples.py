@@ -45,6 +45,8 @@ REQUESTS = {
     },
     "JoinRequest": {"code": "4be0643f1d98573b"},
     "MoveRequest": {"card": "2", "version": 1},
+    "InviteCodeRequest": {"uses": 3},
+    "ReportRequest": {"player": "bram", "reason": "name", "text": "It passes for an admin's."},
     "SeenRequest": {"version": 1},
     "VacationRequest": {"days": 7},
     "PasswordCheck": {"password": _PASSWORD},

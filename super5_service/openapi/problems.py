@@ -27,5 +27,7 @@ class Problem(Shape):
     """With `invalid`."""
     game: NotRequired[Game]
     """With `game_not_active`, `game_paused`, `stale_version`, `stale_hand` and `not_your_turn`."""
+    player: NotRequired[str]
+    """With `refused`, for an invitation."""
     legal: NotRequired[list[Card]]
     """With `card_not_in_hand` and `total_exceeded`."""

@@ -55,7 +55,8 @@ def test_the_timeline_answers_a_complaint_about_a_missed_notice(clock, support, 
     page = support.page(game_url(game))
     assert "The deadline was 08 Jan 12:00:00. anna played 3; the total is 3. Turn to bram." in page
     assert re.search(
-        r"anna</strong>: your turn .*\s.*webhook failed. The receiver answered 500", page
+        r"anna</strong>: your turn .*\s.*webhook to x.example .* failed. The receiver answered 500",
+        page,
     )
     assert re.search(r"bram</strong>: your turn .*\s.*feed only", page)
     assert (escape("<img src=x>") in page, "<img src=x>" in page) == (True, False)

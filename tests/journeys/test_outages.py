@@ -39,7 +39,7 @@ def stack(tmp_path_factory, chat):
 @pytest.fixture(autouse=True)
 def no_outage_is_left_over(stack):
     beating = "SELECT role FROM games_heartbeat WHERE at > now() - interval '2 s'"
-    eventually(lambda: len(stack.sql(beating)) == 3, 60)
+    eventually(lambda: len(stack.sql(beating)) == 4, 60)
 
 
 def first_timeout(stack, game):

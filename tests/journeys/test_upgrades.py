@@ -117,6 +117,11 @@ def test_migrating_the_first_release_rewrites_no_table_and_mends_what_it_got_wro
         before = stack.sql(files)
         stack.sql("UPDATE games_game SET failure = 'KeyError' WHERE status = 'finished'")
         stack.sql("UPDATE games_feed SET floor = last")
+        stack.sql(
+            """UPDATE players_player SET email = username || '@example.org',
+               email_confirmed = username = 'demo.anna'
+               WHERE username IN ('demo.anna', 'veteran')"""
+        )
         stack.manage("migrate")
         assert set(stack.sql(files)) >= set(before) > set()
         assert stack.sql("SELECT DISTINCT status FROM games_game WHERE failure <> ''") == [
@@ -130,6 +135,10 @@ def test_migrating_the_first_release_rewrites_no_table_and_mends_what_it_got_wro
         assert stack.sql(
             "SELECT count(*) FROM games_game WHERE updated_at > now() - '1 min'::interval"
         ) == [(0,)]
+        unnamed = "SELECT count(*) FROM games_game WHERE (name = '') <> (named_by_id IS NULL)"
+        assert stack.sql(unnamed) == [(0,)]
+        recovery = "SELECT recovery_email FROM players_player WHERE email <> '' ORDER BY 1"
+        assert stack.sql(recovery) == [("",), ("demo.anna@example.org",)]
         owners = "SELECT app_label FROM django_content_type WHERE model = 'webhook'"
         assert stack.sql(owners) == [("notifications",)]
 

@@ -1,7 +1,5 @@
 """Mail, through a real SMTP server on loopback."""
 
-import email
-import email.policy
 import re
 import ssl
 
@@ -16,47 +14,12 @@ from core.service_urls import mail_settings
 from harness.client import PASSWORD
 from harness.processes import free_port
 from notifications.models import Delivery
+from tests.mail import Inbox, link
 from tests.support import User, at, bad_field, deliver, ok, refused, start
 
 pytestmark = pytest.mark.usefixtures("transactional_db")
 
 ONES = "1 1 1 1"
-
-
-class Inbox(list):
-    refusal = None
-
-    async def handle_DATA(self, server, session, envelope):
-        if self.refusal:
-            return self.refusal
-        self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
-
-    def fetch(self):
-        deliver()
-        mails, self[:] = self[:], []
-        return mails
-
-
-@pytest.fixture
-def inbox(settings):
-    server = Controller(Inbox(), hostname="127.0.0.1", port=free_port())
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = server.hostname, server.port
-    server.start()
-    yield server.handler
-    server.stop()
-
-
-@pytest.fixture
-def dana(inbox):
-    user = User.register("dana", email="dana@example.org")
-    assert Client().post(link(*inbox.fetch())).status_code == 200
-    return user
-
-
-def link(mail):
-    return re.search(r"http\S+/email/\S+", mail.get_content())[0]
 
 
 def reasons():
@@ -75,7 +38,7 @@ def test_only_a_confirmed_address_gets_game_mails(inbox, bram):
 
     assert not ok(dana.patch("/me", email="other@example.org"))["email_confirmed"]
     assert Client().post(link(mail)).status_code == 400
-    assert [mail["To"] for mail in inbox.fetch()] == ["other@example.org"]
+    assert [mail["To"] for mail in inbox.fetch()] == ["other@example.org", "dana@example.org"]
 
 
 def test_turn_reminder_and_result_mails_hold_no_card(clock, inbox, dana, bram):

@@ -175,7 +175,7 @@ def test_a_lost_database_is_not_held_against_the_receiver(clock, anna, receiver,
 
     webhook = hook(anna, receiver.url)
     with (
-        mock.patch.object(webhook_channel.WebhookChannel, "send", lose_it),
+        mock.patch.object(webhook_channel.WebhookChannel, "prepare", lose_it),
         pytest.raises(OperationalError),
     ):
         try_out(anna, webhook)
@@ -185,7 +185,7 @@ def test_a_lost_database_is_not_held_against_the_receiver(clock, anna, receiver,
     assert [tried["status_code"] for tried in deliveries(anna, webhook)[0]["attempts"]] == [204]
 
     # Any other error is logged in those words, so their absence above means something.
-    with mock.patch.object(webhook_channel.WebhookChannel, "send", side_effect=KeyError):
+    with mock.patch.object(webhook_channel.WebhookChannel, "prepare", side_effect=KeyError):
         try_out(anna, webhook)
     assert "A delivery failed" in log_text(caplog)
 

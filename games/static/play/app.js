@@ -8,6 +8,7 @@ import gamePage from "./pages/game.js";
 import homePage from "./pages/home.js";
 import joinPage from "./pages/join.js";
 import newGamePage from "./pages/new-game.js";
+import playerPage from "./pages/player.js";
 import replayPage from "./pages/replay.js";
 import rulesPage from "./pages/rules.js";
 import settingsPage from "./pages/settings.js";
@@ -15,25 +16,30 @@ import welcomePage from "./pages/welcome.js";
 import { loadRules } from "./parts/cards.js";
 import { rememberForms } from "./parts/form-memory.js";
 import { button } from "./parts/forms.js";
+import { loadService } from "./service.js";
 import { session } from "./session.js";
 import { revokeOldTokens } from "./sign-in.js";
 
 const signedIn = (page) => (context) => (session.get() ? page(context) : welcomePage(context));
+const signedOut = (page) => (context) => (session.get() ? location.replace("#/") : page(context));
 
 const ROUTES = [
   [/^\/games\/([\w-]+)$/, gamePage],
   [/^\/games\/([\w-]+)\/replay$/, replayPage],
-  [/^\/join\/([\w-]+)\/?(\w*)$/, joinPage],
+  [/^\/join\/([\w-]+)\/?(\w*)\/?(\w*)$/, joinPage],
+  [/^\/register\/(\w+)$/, signedOut(welcomePage)],
+  [/^\/players\/([\w.-]+)\/?([\w-]*)$/, playerPage],
   [/^\/new$/, signedIn(newGamePage)],
   [/^\/settings$/, signedIn(settingsPage)],
   [/^\/rules$/, rulesPage],
-  [/^\/sign-in$/, (context) => (session.get() ? location.replace("#/") : welcomePage(context))],
+  [/^\/sign-in$/, signedOut(welcomePage)],
   [/^/, signedIn(homePage)],
 ];
 
 const main = document.querySelector("main");
 let leaving;
 let online = true;
+let renamed = false;
 
 async function route() {
   const firstPage = !leaving;
@@ -46,12 +52,13 @@ async function route() {
   drawFrame();
   main.replaceChildren(root);
   try {
-    await loadRules();
+    await Promise.all([loadRules(), loadService()]);
     // Someone whom the service has signed out must not take a spectator's page for their own.
     const turnedAway = session.endedBecause() && page === gamePage;
     await Promise.resolve((turnedAway ? welcomePage : page)(context)).catch((problem) => {
       // A link in a mail opens a private game, which is a 404 until one signs in.
-      if (problem.code === "not_found" && !session.get()) return welcomePage(context);
+      const needsAnAccount = ["not_found", "not_authenticated"].includes(problem.code);
+      if (needsAnAccount && !session.get()) return welcomePage(context);
       throw problem;
     });
   } catch (problem) {
@@ -97,7 +104,8 @@ function drawFrame() {
 function drawWarning() {
   const code = session.endedBecause();
   const offline = !online && t(session.get() ? "offlineSignedIn" : "offline");
-  const text = offline || (code ? t(`signedOut.${code}`) : "");
+  const newName = renamed && session.get() && t("renamed", { name: session.get().username });
+  const text = offline || (code && t(`signedOut.${code}`)) || newName || "";
   const banner = document.querySelector("#warning");
   if (banner.textContent !== text) banner.textContent = text;
 }
@@ -106,7 +114,21 @@ function drawWarning() {
 function checkSession() {
   if (session.catchUp()) return;
   revokeOldTokens();
-  if (session.get() || !online) once("GET", session.get() ? "/me" : "/rules").catch(() => {});
+  const asked = session.get();
+  if (asked)
+    once("GET", "/me").then(
+      (me) => asked === session.get() && followRename(me),
+      () => {},
+    );
+  else if (!online) once("GET", "/service").catch(() => {});
+}
+
+/** A player without an address has no other way to learn the name that they must sign in with. */
+function followRename({ username }) {
+  if (session.get().username === username) return;
+  session.start({ ...session.get(), username });
+  renamed = true;
+  route();
 }
 
 function setOnline(reached) {

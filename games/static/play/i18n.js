@@ -16,12 +16,13 @@ export function t(key, values = {}) {
 }
 
 /** Never the service's own text, which is English and meant for a client's author. */
-export const explain = (problem) => t(`error.${problem.code}`) || t("error.other");
+export const explain = (problem) => problem.said || t(`error.${problem.code}`) || t("error.other");
 
 export const listed = (names) => new Intl.ListFormat(language()).format(names);
 
 /** The reader's own way of writing times, if the browser names one for the chosen language. */
-const locale = () => navigator.languages?.find((tag) => tag.startsWith(language())) ?? language();
+const locale = () =>
+  globalThis.navigator?.languages?.find((tag) => tag.startsWith(language())) ?? language();
 
 export const dateTime = (moment) =>
   new Date(moment).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });

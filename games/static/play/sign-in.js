@@ -15,8 +15,7 @@ export async function signIn(who) {
 
 export async function register(who) {
   const { token } = await once("POST", "/players", who);
-  const { results } = await call("GET", "/tokens", undefined, { token });
-  await begin(token, results[0].id);
+  await begin(token, (await call("GET", "/tokens/current", undefined, { token })).id);
 }
 
 async function begin(token, id) {
@@ -34,8 +33,8 @@ export async function signOut() {
 }
 
 export async function revokeOldTokens() {
-  for (const { token, id } of toRevoke()) {
-    const failure = await once("DELETE", `/tokens/${id}`, undefined, { token }).catch((p) => p);
+  for (const { token } of toRevoke()) {
+    const failure = await once("DELETE", "/tokens/current", undefined, { token }).catch((p) => p);
     const stillValid = failure?.retryAfter || failure?.code === "account_changed";
     if (!stillValid) setToRevoke(toRevoke().filter((old) => old.token !== token));
   }

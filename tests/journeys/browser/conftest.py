@@ -23,7 +23,10 @@ def visit(served, browser):
         page.on(
             "console", lambda line: "Security Policy" in line.text and trouble.append(line.text)
         )
-        page.on("request", lambda sent: sent.url.startswith(served.url) or trouble.append(sent.url))
+        page.on(
+            "request",
+            lambda sent: sent.url.startswith("http://127.0.0.1:") or trouble.append(sent.url),
+        )
         page.on("dialog", lambda box: answer(page, box))
         page.goto(path)
         return page

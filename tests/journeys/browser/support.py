@@ -31,13 +31,17 @@ def signed_in(visit, client, path, **options):
     return page
 
 
-def check_access(page):
-    """axe-core finds nothing serious, and nothing sticks out of the window."""
+def screenshot(page):
     if folder := os.environ.get("SCREENSHOTS"):  # for a person to look at
         test = os.environ["PYTEST_CURRENT_TEST"].rpartition("::test_")[2][:30]
         page.screenshot(
             path=Path(folder, f"{len(os.listdir(folder)):02}-{test}.png"), full_page=True
         )
+
+
+def check_access(page):
+    """axe-core finds nothing serious, and nothing sticks out of the window."""
+    screenshot(page)
     page.evaluate((node_modules() / "axe-core" / "axe.min.js").read_text())
     found = page.evaluate("axe.run({preload: false})")
     serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]

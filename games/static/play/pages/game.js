@@ -7,6 +7,7 @@ import { button, panel } from "../parts/forms.js";
 import { statusInWords, waitsForMe } from "../parts/game-list.js";
 import { hand, jokerEffects } from "../parts/hand.js";
 import { ordersPanel } from "../parts/orders.js";
+import { playerLink } from "../parts/player-link.js";
 import { rematchBox } from "../parts/rematch.js";
 import { gameTable, gameTitle, hearts, positionOf } from "../parts/table.js";
 import { optionsInWords, waitingRoom } from "../parts/waiting-room.js";
@@ -70,6 +71,11 @@ export default async function gamePage({ root, signal, params: [id] }) {
     return panel(
       t("thisGame"),
       h("p.quiet", {}, optionsInWords(game)),
+      h(
+        "p.row.people",
+        {},
+        game.seats.map(({ player }) => player && playerLink(player, game)),
+      ),
       game.rules.mode === "quick" && h("p.quiet", {}, t("how.quick")),
       game.notes.map(note),
       !orders.element.hidden && button(t("resign"), resign),

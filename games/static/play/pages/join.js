@@ -8,10 +8,14 @@ import { session } from "../session.js";
 import { hero } from "./welcome.js";
 
 /** Opening a link takes no seat by itself. */
-export default async function joinPage({ root, signal, params: [id, code] }) {
+export default async function joinPage({ root, signal, params: [id, code, inviteCode] }) {
   const open = () => location.replace(`#/games/${id}`);
   const [game, view] = await Promise.all([
-    call("POST", `/games/${id}/preview`, { code }, { signal }),
+    call("POST", `/games/${id}/preview`, { code }, { signal }).catch((problem) => {
+      // On a private server, a public game says nothing to the signed-out.
+      if (problem.code !== "not_authenticated") throw problem;
+      return { status: "open" };
+    }),
     get(`/games/${id}`, signal).catch(() => null),
   ]);
   signal.throwIfAborted();
@@ -24,7 +28,7 @@ export default async function joinPage({ root, signal, params: [id, code] }) {
   const title = isOpen ? invitation : t(game.status === "active" ? "linkStarted" : "linkOver");
   const details = [
     game.name && h("p", {}, h("b", {}, game.name)),
-    h("p", {}, optionsInWords(game)),
+    game.rules && h("p", {}, optionsInWords(game)),
   ];
   if (session.get()) {
     const home = h("a.button", { href: "#/" }, t("games"));
@@ -33,5 +37,5 @@ export default async function joinPage({ root, signal, params: [id, code] }) {
   }
   const way = isOpen ? [t("registerAndJoin"), joinOrExplain] : [t("justRegister"), redraw];
   const aim = isOpen && h("p", {}, t("pitch"));
-  fill(root, h("div.welcome", {}, hero(title, details, aim), entrance(redraw, way)));
+  fill(root, h("div.welcome", {}, hero(title, details, aim), entrance(redraw, [way], inviteCode)));
 }

@@ -80,6 +80,12 @@ async function createGame(fields) {
   const bySeat = (problem) => {
     const [, guest] = /^invite\.(\d)$/.exec(problem.errors?.[0].field) ?? [];
     if (guest) problem.errors[0].field = `guest${guests[guest]}`;
+    const named = (seat) =>
+      fields[`guest${seat}`].trim().toLowerCase() === problem.player?.toLowerCase();
+    if (problem.code === "refused") {
+      problem.field = `guest${guests.find(named)}`;
+      problem.said = t("cannotInvite", { name: problem.player });
+    }
     throw problem;
   };
   const game = await create("/games", {

@@ -5,9 +5,13 @@ import { quietHours, vacation } from "../settings/breaks.js";
 import { email } from "../settings/email.js";
 import { sections } from "../settings/sections.js";
 import { tokens } from "../settings/tokens.js";
+import { inviteCodes, reach } from "../settings/trust.js";
+import { service } from "../service.js";
 import { webhooks } from "../settings/webhooks.js";
 
 export default async function settingsPage({ root, signal }) {
-  const panels = await sections([quietHours, vacation, email, webhooks, tokens, account], signal);
+  const codes = service.registration === "invite" ? [inviteCodes] : [];
+  const list = [quietHours, vacation, email, reach, ...codes, webhooks, tokens, account];
+  const panels = await sections(list, signal);
   fill(root, [h("h1", {}, t("settings")), h("div.panels", {}, panels)]);
 }

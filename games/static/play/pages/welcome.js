@@ -4,6 +4,7 @@ import { t } from "../i18n.js";
 import { card } from "../parts/cards.js";
 import { entrance } from "../parts/entrance.js";
 import { publicLists } from "../parts/game-list.js";
+import { service } from "../service.js";
 
 export async function playABot(level = "steady") {
   go(`/games/${(await create("/games", { players: 2, bots: [level] })).id}`);
@@ -23,15 +24,23 @@ export const hero = (title, ...children) =>
   );
 
 /** It stands in for any page that needs an account, and then leads on to that page. */
-export default async function welcomePage({ root, signal }) {
-  const lists = publicLists(signal);
+export default async function welcomePage({ root, signal, path, params }) {
+  const lists = service.registration === "open" ? publicLists(signal) : [];
+  const inviteCode = path.startsWith("/register/") && params[0];
   const startPlaying = () => playABot().catch((problem) => (redraw(), Promise.reject(problem)));
   fill(root, [
     h(
       "div.welcome",
       {},
       hero(t("tagline"), h("p", {}, t("pitch"))),
-      entrance(redraw, [t("registerAndPlay"), startPlaying], [t("justRegister"), redraw]),
+      entrance(
+        redraw,
+        [
+          [t("registerAndPlay"), startPlaying],
+          [t("justRegister"), redraw],
+        ],
+        inviteCode,
+      ),
     ),
     h(
       "div.lists",

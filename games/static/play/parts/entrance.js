@@ -3,20 +3,21 @@
 import { once } from "../api.js";
 import { h, toast } from "../dom.js";
 import { t } from "../i18n.js";
+import { service } from "../service.js";
 import { register, signIn } from "../sign-in.js";
 import { reword } from "./form-errors.js";
 import { folded, form, input } from "./forms.js";
 import { currentPassword, warnIfCommon } from "./passwords.js";
 
 /** `ways` are [text, what to do next] for someone who registers. The first stands out. */
-export function entrance(afterSignIn, ...ways) {
-  async function enter({ way, ...who }) {
+export function entrance(afterSignIn, ways, inviteCode) {
+  async function enter({ way, invite_code, ...who }) {
     if (!way) {
       await signIn(who).catch(reword("bad_credentials", t("wrongOrNew")));
       return afterSignIn();
     }
     await warnIfCommon(who.password);
-    await register(who);
+    await register({ ...who, invite_code });
     return ways[way][1]();
   }
 
@@ -32,6 +33,13 @@ export function entrance(afterSignIn, ...ways) {
     required: true,
     "data-for": "username_taken",
   };
+  const code = {
+    name: "invite_code",
+    value: inviteCode,
+    autocapitalize: "none",
+    autocomplete: "off",
+    "data-for": "registration_closed",
+  };
   const choice = ([text], value) =>
     h(value ? "button" : "button.primary", { name: "way", value }, text);
   return h(
@@ -42,8 +50,13 @@ export function entrance(afterSignIn, ...ways) {
       input(t("username"), name),
       currentPassword({ "data-for": "bad_credentials common_password" }),
       h("button", {}, t("signIn")),
-      h("p.quiet", {}, t("newHere")),
-      ways.map(choice),
+      service.registration === "closed"
+        ? h("p.quiet", {}, t("registrationClosed"))
+        : [
+            h("p.quiet", {}, t("newHere")),
+            service.registration === "invite" && input(t("inviteCode"), code, t("inviteCodeHint")),
+            ways.map(choice),
+          ],
     ),
     folded(
       t("forgot"),

@@ -32,7 +32,7 @@ export function showProblem(form, problem) {
     [...form.elements].find((each) =>
       [each.name, ...(each.dataset.for ?? "").split(" ")].includes(name),
     );
-  const name = problem.errors?.[0].field ?? problem.code;
+  const name = problem.errors?.[0].field ?? problem.field ?? problem.code;
   const control = name ? about(name) : null;
   const specific = problem.errors ? control && rule(control) : problem.said;
   const text = specific || (control && problem.errors ? t("invalid.other") : explain(problem));

@@ -1,7 +1,10 @@
-import { write } from "../api.js";
-import { go, h, toast } from "../dom.js";
+import { once, write } from "../api.js";
+import { go, h, redraw } from "../dom.js";
 import { dateTime, duration, t } from "../i18n.js";
-import { button, field } from "./forms.js";
+import { service } from "../service.js";
+import { playerLink } from "./player-link.js";
+import { shareLink } from "./share.js";
+import { button } from "./forms.js";
 import { session } from "../session.js";
 import { freeSeats } from "./game-list.js";
 import { gameTitle, seatNames } from "./table.js";
@@ -18,25 +21,18 @@ export const optionsInWords = ({ rules, clock }) =>
     .filter(Boolean)
     .join(" · ");
 
-function invitation(game) {
+/** On a server that needs invite codes, one link both registers a friend and seats them. */
+function invitation(game, free, redraw) {
   const link = `${location.origin}/#/join/${game.id}/${game.join_code ?? ""}`;
-  const box = h("input", {
-    readonly: true,
-    value: link,
-    "data-key": "link",
-    onfocus: () => box.select(),
-  });
-  async function copy() {
-    box.select();
-    // The clipboard API exists only over HTTPS.
-    await (navigator.clipboard?.writeText(link) ?? document.execCommand("copy"));
-    toast(t("copied"));
+  if (service.registration !== "invite") return shareLink(t("inviteLink"), link);
+  const key = `invite code ${game.id} ${session.get().id}`;
+  const code = sessionStorage.getItem(key);
+  if (code) return shareLink(t("inviteLink"), `${link}/${code}`, t("linkAlsoRegisters"));
+  async function makeLink() {
+    sessionStorage.setItem(key, (await once("POST", "/me/invite-codes", { uses: free })).code);
+    redraw();
   }
-  const share = navigator.share && button(t("share"), () => navigator.share({ url: link }));
-  return [
-    field(t("inviteLink"), box),
-    h("p.row", {}, button(t("copy"), copy, { class: "primary" }), share),
-  ];
+  return h("p", {}, button(t("makeLink"), makeLink, { class: "primary" }));
 }
 
 export function waitingRoom(game, refresh) {
@@ -55,12 +51,14 @@ export function waitingRoom(game, refresh) {
     h(
       "ol.chairs",
       {},
-      seatNames(game.seats).map((name) => h("li", {}, name)),
+      seatNames(game.seats).map((name, seat) =>
+        h("li", {}, game.seats[seat].player ? playerLink(name, game) : name),
+      ),
       game.invited.map((name) => h("li.free", {}, t("invitedName", { name }))),
       Array.from({ length: free }, () => h("li.free", {}, t("freeSeat"))),
     ),
     h("p.quiet", {}, t("expiresAt", { time: dateTime(game.expires_at) })),
-    game.you && free > 0 && invitation(game),
+    game.you && free > 0 && invitation(game, free, redraw),
     h(
       "p.row",
       {},

@@ -11,17 +11,31 @@ export const email = {
     /** Only what was edited here is sent: another tab may have changed the rest. */
     function send(fields, edited) {
       const chosen = kinds.filter((kind) => edited.has(kind)).map((kind) => [kind, kind in fields]);
-      const address = edited.has("email") && { email: fields.email };
+      // With the password, the address that is shown is meant, edited or not.
+      const password = fields.password && { password: fields.password };
+      const address = (edited.has("email") || password) && { email: fields.email, ...password };
       return save("PATCH", "/me", { ...address, email_preferences: Object.fromEntries(chosen) });
     }
     const resend = () => once("POST", "/me/email/confirmation").then(() => toast(t("unconfirmed")));
     const address = { name: "email", type: "email", autocomplete: "email", value: me.email };
+    const proof = {
+      name: "password",
+      type: "password",
+      autocomplete: "off",
+      "data-for": "bad_credentials",
+    };
     return form(
       send,
       input(
         t("emailAddress"),
         address,
-        me.email && t(me.email_confirmed ? "confirmed" : "unconfirmed"),
+        me.email && !me.email_refused && t(me.email_confirmed ? "confirmed" : "unconfirmed"),
+      ),
+      me.email_refused && h("p.note", {}, t("addressRefused")),
+      input(
+        t("passwordForRecovery"),
+        proof,
+        me.recovery_email ? t("resetsGoTo", { address: me.recovery_email }) : t("noRecovery"),
       ),
       kinds.map((kind) => checkbox(t(`mail.${kind}`), kind, me.email_preferences[kind])),
       h(

@@ -1,5 +1,6 @@
+import { all, once } from "../api.js";
 import { h } from "../dom.js";
-import { dateTime, t } from "../i18n.js";
+import { dateTime, listed, t } from "../i18n.js";
 import { button, field, folded, form, input, select, submit } from "../parts/forms.js";
 import { currentPassword } from "../parts/passwords.js";
 import { session } from "../session.js";
@@ -11,11 +12,21 @@ export const tokens = {
   title: "tokens",
   load: (read) => read.all("/tokens"),
   draw(list, save, created) {
+    /** A token's webhooks outlive it, which is no good if it was stolen. */
+    async function revoke(id) {
+      await once("DELETE", `/tokens/${id}`);
+      const made = (await all("/me/webhooks")).filter((webhook) => webhook.token_id === id);
+      const hosts = listed(made.map((webhook) => new URL(webhook.url).host));
+      if (made.length && confirm(t("removeItsWebhooks", { count: made.length, hosts }))) {
+        await Promise.all(made.map((webhook) => once("DELETE", `/me/webhooks/${webhook.id}`)));
+      }
+      await save("GET", "/tokens/current", undefined, t("revoked"));
+    }
     const row = ({ id, name, scopes, created_at }) =>
       item(
         id === session.get().id ? t("thisBrowser") : name || t("unnamed"),
         [...scopes.map((scope) => t(`scope.${scope}`)), dateTime(created_at)].join(" · "),
-        id !== session.get().id && button(t("revoke"), () => save("DELETE", `/tokens/${id}`)),
+        id !== session.get().id && button(t("revoke"), () => revoke(id)),
       );
     const create = ({ name, scope, password }) =>
       save("POST", "/tokens", {

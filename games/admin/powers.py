@@ -1,0 +1,90 @@
+"""Powers: who is staff and what they may do. Every change to them is in the audit log."""
+
+from typing import Any, cast
+
+from django import forms
+from django.contrib import admin
+from django.contrib.auth.admin import GroupAdmin
+from django.contrib.auth.models import Group, Permission
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from games.services.audit import log
+from players.models import Player
+
+# The permissions that some page asks for.
+_IN_USE = (
+    "add_player",
+    "moderate_game",
+    "see_hidden_cards",
+    "suspend_player",
+    "view_auditentry",
+    "view_game",
+    "view_outage",
+    "view_player",
+)
+
+
+class PowersForm(forms.ModelForm[Player]):
+    class Meta:
+        model = Player
+        fields = ("is_staff", "is_superuser", "groups", "user_permissions")
+        widgets = dict.fromkeys(("groups", "user_permissions"), forms.CheckboxSelectMultiple)
+        help_texts = {"groups": "", "user_permissions": ""}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if field := cast("Any", self.fields.get("user_permissions")):
+            offered = Q(codename__in=_IN_USE) | Q(pk__in=self.instance.user_permissions.all())
+            field.queryset = Permission.objects.filter(offered).order_by("name")
+            field.label_from_instance = lambda permission: permission.name
+
+    def clean(self) -> dict[str, Any] | None:
+        """The lock keeps two superusers from each giving up at the same moment."""
+        stays = self.cleaned_data.get("is_staff") and self.cleaned_data.get("is_superuser")
+        superusers = Player.objects.filter(is_superuser=True, is_staff=True, is_active=True)
+        if not stays and list(superusers.select_for_update(no_key=True).order_by("id")) == [
+            self.instance
+        ]:
+            raise forms.ValidationError("This is the last superuser. Make someone else one first.")
+        return super().clean()
+
+
+def powers_of(player_id: Any) -> set[str]:
+    player = Player.objects.get(pk=player_id)
+    flags = {"staff": player.is_staff, "superuser": player.is_superuser}
+    return {
+        *(name for name, held in flags.items() if held),
+        *(f"group {group.name}" for group in player.groups.all()),
+        *_codenames(player.user_permissions.all()),
+    }
+
+
+def log_change(request: HttpRequest, before: set[str], after: set[str], **about: object) -> None:
+    """The list goes under the reason, which has no limit on its length."""
+    changes = [f"gave {name}" for name in sorted(after - before)]
+    changes += [f"took {name}" for name in sorted(before - after)]
+    if changes:
+        log(cast("Player", request.user), "change_powers", ", ".join(changes), **about)
+
+
+def _codenames(permissions: QuerySet[Permission]) -> set[str]:
+    return {permission.codename for permission in permissions}
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class LoggedGroupAdmin(GroupAdmin):
+    actions = None
+
+    def save_related(self, request: HttpRequest, form: Any, *args: Any, **kwargs: Any) -> None:
+        group = form.instance
+        before = _codenames(group.permissions.all())
+        super().save_related(request, form, *args, **kwargs)
+        log_change(request, before, _codenames(group.permissions.all()), detail=f"group {group}")
+
+    def delete_model(self, request: HttpRequest, obj: Group) -> None:
+        log_change(request, _codenames(obj.permissions.all()), set(), detail=f"group {obj}")
+        super().delete_model(request, obj)

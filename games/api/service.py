@@ -1,0 +1,26 @@
+from importlib.metadata import version
+from typing import Annotated
+
+from django.conf import settings
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from core.api.endpoint import endpoint
+from core.api.responses import json_response
+from core.api.shapes import OpenEnum, Shape
+from core.api.view import ApiView
+
+_VERSION = version("super5")
+
+
+class Service(Shape):
+    version: str
+    registration: Annotated[str, OpenEnum(["open", "invite", "closed"])]
+    """Unless it is `open`, games and profiles need a token too."""
+
+
+class ServiceInfo(ApiView):
+    @endpoint("getService", tag="rules", public=True, returns={200: Service})
+    def get(self, request: Request) -> HttpResponse:
+        """Read this server's version, and who may register."""
+        return json_response(Service(version=_VERSION, registration=settings.REGISTRATION))

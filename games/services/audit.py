@@ -1,0 +1,27 @@
+"""The log of what staff do, and refusing what they may not."""
+
+from uuid import UUID
+
+from games.models import AuditEntry
+from players.models import Player
+
+
+class Refused(Exception):
+    """The message is for the member of staff."""
+
+
+def require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise Refused(otherwise)
+
+
+def log(staff: Player, action: str, reason: str, **about: object) -> AuditEntry:
+    """Call it in the action's transaction: it refuses a `form_id` that has acted before."""
+    require(not was_done(about.get("form_id")), "That form has already been sent.")
+    return AuditEntry.objects.create(
+        staff=staff, staff_name=staff.username, action=action, reason=reason, **about
+    )
+
+
+def was_done(form_id: object) -> bool:
+    return isinstance(form_id, UUID) and AuditEntry.objects.filter(form_id=form_id).exists()

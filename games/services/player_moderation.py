@@ -1,0 +1,96 @@
+"""What staff can do to an account, and with a report. Each action is logged."""
+
+from uuid import UUID
+
+from django.db import IntegrityError, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from core import sql
+from games import selectors
+from games.models import Game, Hand, Invitation, Report, Status
+from games.services.audit import Refused, log, require
+from games.services.reach import clear_suspended_from_open_games
+from players import mail
+from players.email_services import ask_to_confirm
+from players.models import AccountMail, Player
+
+_TAKEN = "That username is taken."
+
+
+def set_suspended(
+    staff: Player, player: Player, suspended: bool, reason: str, form_id: UUID | None = None
+) -> None:
+    """A suspended player's clocks run on, so doing it to an opponent would be acting on a game."""
+    _require_authority(staff, player)
+    shared = selectors.games_of(staff.id, Status.ACTIVE).filter(hands__player=player)
+    require(not shared.exists(), "You are playing a game with them, so ask a colleague.")
+    with transaction.atomic():
+        unchanged = Player.objects.existing().filter(pk=player.pk, is_active=suspended)
+        require(bool(unchanged.update(is_active=not suspended)), "That has already been done.")
+        log(staff, "suspend" if suspended else "reinstate", reason, player=player, form_id=form_id)
+    clear_suspended_from_open_games()
+
+
+@sql.retry_lost_races
+@transaction.atomic
+def rename(
+    staff: Player, player: Player, username: str, reason: str, form_id: UUID | None = None
+) -> None:
+    _require_authority(staff, player)
+    row = Player.objects.existing().filter(pk=player.pk)
+    old = row.select_for_update(no_key=True).values_list("username", flat=True).first()
+    require(old not in (None, username), "That is their name already.")
+    try:
+        row.update(username=username)
+    except IntegrityError:
+        raise Refused(_TAKEN) from None
+    # Every view that shows the name has changed, and its ETag must say so.
+    shown_in = (
+        Hand.objects.filter(player=player)
+        .values_list("game", flat=True)
+        .union(
+            Invitation.objects.filter(player=player).values_list("game"),
+            Game.objects.filter(creator=player).values_list("id"),
+        )
+    )
+    Game.objects.filter(pk__in=shown_in).update(revision=F("revision") + 1)
+    log(staff, "rename", reason, player=player, detail=f"from {old} to {username}", form_id=form_id)
+    details = {"old": old, "new": username, "reason": reason}
+    AccountMail.objects.create(player=player, kind=AccountMail.RENAMED, details=details)
+
+
+def add_player(staff: Player, username: str, email: str, form_id: UUID | None = None) -> Player:
+    """They have no password until they follow their `welcome_link`."""
+    try:
+        with transaction.atomic():
+            player = Player.objects.create_user(username, None, email=email)
+            ask_to_confirm(player)
+            log(staff, "add_player", "", player=player, form_id=form_id)
+    except IntegrityError:
+        raise Refused(_TAKEN) from None
+    return player
+
+
+def welcome_link(staff: Player, player: Player) -> str:
+    """Never for someone who has chosen a password, since that would be a way into their hand."""
+    _require_authority(staff, player)
+    require(not player.has_usable_password(), "They have chosen a password already.")
+    log(staff, "welcome_link", "", player=player)
+    return mail.welcome_link(player)
+
+
+@transaction.atomic
+def close_report(
+    staff: Player, report: Report, outcome: str, reason: str, form_id: UUID | None = None
+) -> None:
+    """The entry names neither player nor game, whose own pages and export would then show it."""
+    still_open = Report.objects.filter(pk=report.pk, closed_at=None)
+    closed = still_open.update(closed_at=timezone.now(), outcome=outcome)
+    require(bool(closed), "Someone has closed this report already.")
+    log(staff, "close_report", reason, detail=f"{report}: {outcome}", form_id=form_id)
+
+
+def _require_authority(staff: Player, player: Player) -> None:
+    require(player != staff, "You cannot do this to your own account.")
+    require(staff.is_superuser or not player.is_staff, "Only a superuser can do this to staff.")

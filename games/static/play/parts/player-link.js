@@ -1,0 +1,21 @@
+import { once } from "../api.js";
+import { h } from "../dom.js";
+import { t } from "../i18n.js";
+
+const staff = new Map(); // by username: a promise, so that each is asked about once
+
+export const staffMark = () => h("mark", {}, t("staff"));
+
+/** A link to a player's page. The mark of real staff is one that no username can imitate. */
+export function playerLink(username, game) {
+  const element = h("span", {}, h("a", { href: `#/players/${username}/${game.id}` }, username));
+  if (!staff.has(username)) {
+    const forget = () => void staff.delete(username);
+    staff.set(
+      username,
+      once("GET", `/players/${username}`).then((found) => found.staff, forget),
+    );
+  }
+  staff.get(username).then((isStaff) => isStaff && element.append(staffMark()));
+  return element;
+}

@@ -1,0 +1,96 @@
+"""Who may come in, and who may reach me."""
+
+from uuid import UUID
+
+from django.db import transaction
+from django.http import HttpResponse
+from rest_framework.request import Request
+
+from core.api.endpoint import endpoint
+from core.api.pagination import PageQuery, paginate
+from core.api.responses import json_response, no_content
+from core.api.shapes import Page
+from core.api.view import ApiView
+from players import blocks, invite_codes, present, services
+from players.api import bodies
+from players.models import Block
+
+
+class InviteCodePage(Page):
+    results: list[present.InviteCode]
+
+
+class BlockPage(Page):
+    results: list[present.Block]
+
+
+class InviteCodes(ApiView):
+    @endpoint(
+        "createInviteCode",
+        tag="trust",
+        scope="account",
+        budget="invite_code",
+        body=bodies.InviteCodeRequest,
+        returns={201: present.IssuedInviteCode},
+        errors=["quota_exceeded"],
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Make a code with which others can register, for 14 days.
+
+        A new password deletes your codes.
+        """
+        with transaction.atomic():
+            owner = services.account(self.caller.id, lock=True)
+            row, code = invite_codes.create_code(owner, self.body["uses"])
+        return json_response(present.IssuedInviteCode(**present.invite_code(row), code=code), 201)
+
+    @endpoint(
+        "listInviteCodes",
+        tag="trust",
+        scope="account",
+        query=PageQuery,
+        returns={200: InviteCodePage},
+    )
+    def get(self, request: Request) -> HttpResponse:
+        """List your invite codes that can still be used, without the codes themselves."""
+        found, more = paginate(
+            request, self.query, invite_codes.usable().filter(player=self.caller.id)
+        )
+        return json_response(
+            InviteCodePage(results=list(map(present.invite_code, found)), next=more)
+        )
+
+
+class OneInviteCode(ApiView):
+    @endpoint("deleteInviteCode", tag="trust", scope="account", returns={204: None})
+    def delete(self, request: Request, id: UUID) -> HttpResponse:
+        """Delete an invite code."""
+        invite_codes.delete_code(self.caller.id, id)
+        return no_content()
+
+
+class Blocks(ApiView):
+    @endpoint("listBlocks", tag="trust", scope="account", query=PageQuery, returns={200: BlockPage})
+    def get(self, request: Request) -> HttpResponse:
+        """List the players whom you block."""
+        rows = Block.objects.filter(player=self.caller.id).select_related("blocked")
+        found, more = paginate(request, self.query, rows)
+        return json_response(BlockPage(results=list(map(present.block, found)), next=more))
+
+
+class OneBlock(ApiView):
+    @endpoint("block", tag="trust", scope="account", returns={204: None}, errors=["quota_exceeded"])
+    def put(self, request: Request, username: str) -> HttpResponse:
+        """Block a player.
+
+        They cannot invite you or join a game that you opened, and open invitations between you are
+        withdrawn. Started games go on. They are not told.
+        """
+        blocks.block(self.caller.id, username)
+        return no_content()
+
+    @endpoint("unblock", tag="trust", scope="account", returns={204: None})
+    def delete(self, request: Request, username: str) -> HttpResponse:
+        """Stop blocking a player."""
+        blocks.unblock(self.caller.id, username)
+        return no_content()

@@ -1,0 +1,43 @@
+"""Blocking. The one who is blocked is never told."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+
+from core.problems import Problem, invalid
+from players import hooks
+from players.models import Block, Player
+from players.services import player_named
+
+
+def block(player_id: UUID, username: str) -> None:
+    other = player_named(username)
+    if other.id == player_id:
+        raise invalid("username", "You cannot block yourself.")
+    with transaction.atomic():
+        # Opening a game holds its creator's lock. So each invitation either sees this block, or is
+        # there for the hooks to withdraw.
+        both = Player.objects.filter(pk__in=[player_id, other.id]).order_by("id")
+        list(both.select_for_update(no_key=True).values_list("id"))
+        own = Block.objects.filter(player=player_id)
+        if own.exclude(blocked=other).count() >= settings.MAX_BLOCKS:
+            raise Problem("quota_exceeded", f"You may block {settings.MAX_BLOCKS} players.")
+        own.get_or_create(player_id=player_id, blocked=other)
+    for hook in hooks.blocked:
+        hook(player_id, other.id)
+
+
+def unblock(player_id: UUID, username: str) -> None:
+    Block.objects.filter(player=player_id, blocked=player_named(username)).delete()
+
+
+def blocks(player_id: UUID | None, other_id: UUID) -> bool:
+    return Block.objects.filter(player=player_id, blocked=other_id).exists()
+
+
+def either_blocks(one: UUID, other: UUID) -> bool:
+    return Block.objects.filter(
+        Q(player=one, blocked=other) | Q(player=other, blocked=one)
+    ).exists()

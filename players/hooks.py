@@ -1,0 +1,10 @@
+"""What higher packages do when something happens to an account. They add themselves at start-up."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+# In the same transaction, with the player's id and that of the token which is kept, if any.
+password_changed: list[Callable[[UUID, UUID | None], None]] = []
+
+# After the commit, with the ids of the player who blocks and of the one who is blocked.
+blocked: list[Callable[[UUID, UUID], None]] = []

@@ -1,0 +1,48 @@
+"""Who may register, and the codes with which players let others in."""
+
+import secrets
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from core.problems import Problem
+from players.authentication import digest
+from players.models import InviteCode, Player
+
+GOOD_FOR = timedelta(days=14)
+
+
+def usable() -> QuerySet[InviteCode]:
+    return InviteCode.objects.filter(uses_left__gt=0, expires_at__gt=timezone.now())
+
+
+def create_code(owner: Player, uses: int) -> tuple[InviteCode, str]:
+    """The new row and its code, which is never stored. `owner` must be locked."""
+    owner.invite_codes.exclude(pk__in=usable().filter(player=owner)).delete()
+    if owner.invite_codes.count() >= settings.MAX_INVITE_CODES:
+        raise Problem("quota_exceeded", f"You may have {settings.MAX_INVITE_CODES} invite codes.")
+    code, expires_at = secrets.token_hex(12), timezone.now() + GOOD_FOR
+    return owner.invite_codes.create(
+        digest=digest(code), uses_left=uses, expires_at=expires_at
+    ), code
+
+
+def delete_code(player_id: UUID, code_id: UUID) -> None:
+    if not InviteCode.objects.filter(player=player_id, pk=code_id).delete()[0]:
+        raise Problem("not_found", "You have no such invite code.")
+
+
+def admit(code: str | None) -> None:
+    """Call it in the transaction that registers, so that a refused name gives the use back."""
+    if settings.REGISTRATION == "closed":
+        raise Problem("registration_closed", "Only an admin adds players to this server.")
+    if settings.REGISTRATION == "invite":
+        if not code:
+            raise Problem("registration_closed", "This server needs an `invite_code`.")
+        active = Player.objects.filter(is_active=True)
+        found = usable().filter(digest=digest(code.strip().lower()), player__in=active)
+        if not found.update(uses_left=F("uses_left") - 1):
+            raise Problem("registration_closed", "The invite code is unknown, used up or expired.")

@@ -1,0 +1,54 @@
+"""A real SMTP server on loopback, and a player with a confirmed address."""
+
+import email
+import email.policy
+import re
+
+import pytest
+from aiosmtpd.controller import Controller
+from django.test import Client
+
+from harness.processes import free_port
+from tests.support import User, deliver
+
+
+class Inbox(list):
+    refusal = None
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address.startswith("nobody@"):
+            return "550 No such mailbox"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        if self.refusal:
+            return self.refusal
+        self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+    def fetch(self):
+        deliver()
+        mails, self[:] = self[:], []
+        return mails
+
+
+@pytest.fixture
+def inbox(settings):
+    server = Controller(Inbox(), hostname="127.0.0.1", port=free_port())
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = server.hostname, server.port
+    server.start()
+    yield server.handler
+    server.stop()
+
+
+@pytest.fixture
+def dana(inbox):
+    user = User.register("dana", email="dana@example.org")
+    assert Client().post(link(*inbox.fetch())).status_code == 200
+    return user
+
+
+def link(mail):
+    return re.search(r"http\S+/email/\S+", mail.get_content())[0]

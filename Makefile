@@ -4,7 +4,7 @@ BIN := .venv/bin
 PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 PRETTIER := tests/node_modules/.bin/prettier --print-width 100
 
-.PHONY: run quick test lint schema drill install
+.PHONY: run quick test lint schema messages drill install
 
 run: .venv/ready
 	$(BIN)/super5 serve $(ARGS)
@@ -31,6 +31,10 @@ drill: install
 # Rewrites the committed copy of the schema, unless that would break a client.
 schema: install
 	$(BIN)/python -m harness.compatibility
+
+# Collects the sentences of mail, push and `text`, and compiles their Dutch. It needs gettext.
+messages: install
+	$(BIN)/python -m harness.messages
 
 install: .venv/ready-to-test $(if $(shell command -v npm),tests/node_modules/.package-lock.json)
 

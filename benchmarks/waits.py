@@ -1,11 +1,14 @@
-"""How often a four-player game waits for a person, with and without standing orders.
+"""How long a four-player game waits for people, with and without standing orders.
 
-Every player plays as `steady` would. With orders, they send that ranking beside any
-card that they are asked for, and so once for each new hand.
+Simulated players act only on their real feed items, each after an exponential delay whose mean
+is the unit of time. They play and rank as `steady` would.
 """
 
 import argparse
-from statistics import mean
+import random
+from statistics import mean, stdev
+from typing import TYPE_CHECKING, NamedTuple
+from uuid import UUID
 
 from games.engine.view import seat_view
 from games.policy.bots import STEADY_ORDER, steady
@@ -13,52 +16,83 @@ from games.policy.orders import Orders, no_orders
 from harness.inprocess import django_on, scratch_folder
 from harness.stack import Stack
 
-RANKINGS = {
-    "none": "No orders",
-    "held": "Ranking the cards held",
-    "all": "Ranking every card, so drawn ones too",
-}
+if TYPE_CHECKING:
+    from games.table import Table
 
 
-def play_game(number: int, ranked: str) -> tuple[int, int]:
-    """The waits and the moves of one game."""
+class Case(NamedTuple):
+    title: str
+    ranked: str  # none, held or all
+    acts_on: tuple[str, ...]
+
+
+ON_TURN, ON_DEAL = ("your_turn",), ("your_turn", "game_started", "hand_dealt")
+CASES = [
+    Case("No orders", "none", ON_TURN),
+    Case("Ranking the cards held, when it is one's turn", "held", ON_TURN),
+    Case("Ranking the cards held, when told of a deal", "held", ON_DEAL),
+    Case("Ranking every card, when told of a deal", "all", ON_DEAL),
+]
+
+
+def visit(table: "Table", player_id: UUID, ranked: str) -> None:
+    """Play a card if the game waits for one, and rank the hand if it is new."""
+    from games.services import orders, play
+
+    hand = table.hand_of(player_id)
+    assert hand is not None
+    view, game = seat_view(table.state, hand.seat), table.game
+    cards = [card for card in STEADY_ORDER if ranked == "all" or card in view.hand]
+    ranking: Orders = {**no_orders(), "prefer": [{"card": c} for c in cards], "play_forced": True}
+    if game.turn_seat == hand.seat:
+        beside = None if ranked == "none" else ranking
+        play.play_card(game.id, player_id, steady(view), game.version, beside)
+    elif hand.lives and not (hand.orders and hand.orders["prefer"]):
+        orders.set_orders(game.id, player_id, ranking, hand.hand_version)
+
+
+def play_game(name: str, case: Case, chance: random.Random) -> tuple[float, int]:
+    """The game's length in mean reply times, and how many visits it took."""
     from games import selectors
-    from games.services import automatic, creation, lobby, play
+    from games.services import automatic, creation, lobby
+    from notifications import feed
     from players.models import Player
 
-    ids = [Player.objects.create(username=f"{ranked}-{number}-{n}").id for n in range(4)]
-    table = creation.create_game(ids[0], creation.Options(players=4, visibility="public"))
-    game_id, waits = table.game.id, 0
+    ids = [Player.objects.create(username=f"{name}-{seat}").id for seat in range(4)]
+    game = creation.create_game(ids[0], creation.Options(players=4, visibility="public")).game
     for player_id in ids[1:]:
-        table = lobby.join(game_id, player_id)
-    while table.active:
+        lobby.join(game.id, player_id)
+    now, visits, cursors = 0.0, 0, dict.fromkeys(ids, 0)
+    coming: dict[UUID, float] = {}  # a second item does not make a player come sooner
+    while (table := selectors.visible_table(game.id, None)).active:
         if table.game.automatic:
             automatic.play_automatic()
-            table = selectors.visible_table(game_id, None)
             continue
-        waits += 1
-        view = seat_view(table.state, table.on_turn.seat)
-        cards = [card for card in STEADY_ORDER if ranked == "all" or card in view.hand]
-        ranking: Orders = {
-            **no_orders(),
-            "prefer": [{"card": c} for c in cards],
-            "play_forced": True,
-        }
-        orders = None if ranked == "none" else ranking
-        table, _ = play.play_card(game_id, ids[view.seat], steady(view), table.game.version, orders)
-    return waits, table.game.version
+        for player_id in ids:
+            for notice in feed.notices(player_id, cursors[player_id], 100):
+                cursors[player_id] = notice.number
+                if notice.type in case.acts_on:
+                    coming.setdefault(player_id, now + chance.expovariate(1))
+        first = min(coming, key=coming.__getitem__)
+        now, visits = coming.pop(first), visits + 1
+        visit(table, first, case.ranked)
+    return now, visits
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100)
-    games = parser.parse_args().games
+    parser.add_argument("--plain-games", type=int, default=20, help="without orders, which is slow")
+    options, chance = parser.parse_args(), random.Random(1)
     with scratch_folder() as folder, Stack(folder) as stack, django_on(stack):
-        for ranked in RANKINGS:
-            waits, moves = zip(*(play_game(n, ranked) for n in range(games)), strict=True)
+        for index, case in enumerate(CASES):
+            games = options.plain_games if case.ranked == "none" else options.games
+            played = [play_game(f"c{index}-{number}", case, chance) for number in range(games)]
+            times, visits = zip(*played, strict=True)
             print(
-                f"{RANKINGS[ranked]}: {mean(waits):.1f} waits a game (most {max(waits)}), "
-                f"{mean(moves):.0f} moves, {games} games"
+                f"{case.title}: {mean(times):.1f} ± {stdev(times) / games**0.5:.1f} reply times, "
+                f"{mean(visits):.1f} visits, {games} games",
+                flush=True,
             )
 
 

@@ -1,11 +1,13 @@
 """Times and texts as people read them, for mail, chat and the admin."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.template.loader import render_to_string
+from django.utils import dateformat
+from django.utils.translation import gettext as _
 
 
 def render_text(template: str, context: Mapping[str, Any]) -> str:
@@ -14,7 +16,16 @@ def render_text(template: str, context: Mapping[str, Any]) -> str:
 
 
 def local_time(moment: datetime, time_zone: str) -> str:
-    return f"{moment.astimezone(ZoneInfo(time_zone)):%a %d %b %Y, %H:%M} ({time_zone})"
+    return (
+        f"{dateformat.format(moment.astimezone(ZoneInfo(time_zone)), 'D d M Y, H:i')} ({time_zone})"
+    )
+
+
+def listed(names: Sequence[str]) -> str:
+    *others, last = names
+    if not others:
+        return last
+    return _("%(others)s and %(last)s") % {"others": ", ".join(others), "last": last}
 
 
 def duration(seconds: float) -> str:

@@ -28,6 +28,11 @@ groups:
         for: 10s
         annotations:
           summary: Notices are going out late
+      - alert: Super5MailStuck
+        expr: max(super5_mails_stuck_age_seconds) > 1800
+        for: 10s
+        annotations:
+          summary: Mail is not going out
       - alert: Super5BackupOverdue
         expr: max(super5_backup_age_seconds) > 93600
         for: 900s

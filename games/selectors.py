@@ -4,14 +4,14 @@ from collections.abc import Collection
 from datetime import datetime
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from core.problems import Problem
 from games import store
 from games.engine.draft import Event
 from games.engine.view import event_view
-from games.models import Game, Heartbeat, Move, Outage, Status, WebProcess
+from games.models import Game, Hand, Heartbeat, Move, Outage, Status, WebProcess
 from games.policy.clock import Span
 from games.table import Table
 from notifications.feed import feed_bounds as feed_bounds
@@ -92,6 +92,26 @@ def round_as_seen(game: Game, seat: int) -> list[Event]:
 
 def game_revisions(game_ids: Collection[UUID]) -> dict[UUID, int]:
     return dict(Game.objects.filter(pk__in=game_ids).values_list("id", "revision"))
+
+
+def all_games_subject(player_id: UUID) -> UUID:
+    """What is woken when any of a player's games changes. Applied twice, it gives the id back.
+
+    Their id itself stands for their feed, which most changes leave alone.
+    """
+    return UUID(int=player_id.int ^ 1)
+
+
+def revisions_of(player_id: UUID, ended_since: datetime) -> list[tuple[UUID, int, int]]:
+    """The id and the public and private revisions of each game that has not ended, or only just."""
+    seats = Hand.objects.filter(player=player_id).exclude(game__finished_at__lt=ended_since)
+    return list(seats.values_list("game", "game__revision", "revision"))
+
+
+def revision_sums(player_ids: Collection[UUID]) -> dict[UUID, int]:
+    """For each player, a number that changes when a view of one of their unfinished games does."""
+    seats = Hand.objects.filter(player__in=player_ids, game__finished_at=None)
+    return dict(seats.values_list("player").annotate(n=Sum(F("game__revision") + F("revision"))))
 
 
 def positions(subjects: Collection[UUID]) -> dict[UUID, int]:

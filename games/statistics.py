@@ -33,6 +33,8 @@ class Statistics:
     notice_backlog: int
     notice_backlog_age: float
     notices_retrying: int
+    mails_stuck: int  # that the mail server did not take, and that are still being tried
+    mails_stuck_age: float
     moves_by_hour: dict[datetime, int]  # the last 24, oldest first
     outages: list[Outage]  # of the last week, latest first
     makes_backups: bool
@@ -70,6 +72,8 @@ def gather() -> Statistics:
     automatic = games.filter(automatic=True, paused=False).aggregate(
         n=Count("*"), since=Min("turn_started_at")
     )
+    tried = pending.exclude(attempts=[])
+    stuck = tried.filter(channel=Delivery.EMAIL).aggregate(n=Count("*"), since=Min("created_at"))
     return Statistics(
         active_games=sum(n for (status, _), n in by_state.items() if status == Status.ACTIVE),
         paused_games=by_state.get((Status.ACTIVE, True), 0),
@@ -82,7 +86,9 @@ def gather() -> Statistics:
         silent_roles=selectors.silent_roles(now),
         notice_backlog=sum(part["n"] for part in backlog),
         notice_backlog_age=max((now - (part["since"] or now)).total_seconds() for part in backlog),
-        notices_retrying=pending.filter(next_attempt_at__gt=now).count(),
+        notices_retrying=tried.filter(next_attempt_at__gt=now).count(),
+        mails_stuck=stuck["n"],
+        mails_stuck_age=(now - (stuck["since"] or now)).total_seconds(),
         moves_by_hour=moves_by_hour(now),
         makes_backups=bool(settings.BACKUP_FOLDER),
         backup_age=_backup_age(now),
@@ -108,6 +114,8 @@ def gauges(found: Statistics) -> dict[str, tuple[float, str]]:
         "notice_backlog": (found.notice_backlog, "Notices and deliveries that are due."),
         "notice_backlog_age_seconds": (found.notice_backlog_age, "The oldest of them."),
         "notices_retrying": (found.notices_retrying, "Deliveries that wait for a retry."),
+        "mails_stuck": (found.mails_stuck, "Mails that the mail server has not taken yet."),
+        "mails_stuck_age_seconds": (found.mails_stuck_age, "The oldest of them."),
         "moves_this_hour": (this_hour, "Moves since the hour began."),
         "moves_last_hour": (last_hour, "Moves in the last whole hour."),
         "recent_outages": (len(found.outages), "Gaps in a heartbeat in the last week."),

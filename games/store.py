@@ -19,6 +19,7 @@ M = TypeVar("M", bound=Model)
 # A change to one of these changes what a spectator sees. All else that they see comes with a move.
 _PUBLIC_COLUMNS = {
     "name",
+    "away_until",
     "version",
     "status",
     "paused",
@@ -32,7 +33,7 @@ _PUBLIC_COLUMNS = {
     "reserve_left",
 }
 # A change to one of these changes what only that seat sees.
-_PRIVATE_COLUMNS = {"orders", "seen_version"}
+_PRIVATE_COLUMNS = {"orders", "last_prefer", "seen_version"}
 
 
 def _columns(model: type[Model], *without: str) -> list[str]:
@@ -53,6 +54,7 @@ _GAME_SET, _HAND_SET = (
 _BREAKS = """
     CASE WHEN p.quiet_from IS NOT NULL OR p.vacation_from IS NOT NULL THEN json_build_object(
         'time_zone', p.time_zone,
+        'changed_at', p.vacation_changed_at,
         'quiet', CASE WHEN p.quiet_from IS NOT NULL THEN ARRAY[p.quiet_from, p.quiet_to] END,
         'vacation',
         CASE WHEN p.vacation_from IS NOT NULL THEN ARRAY[p.vacation_from, p.vacation_until] END

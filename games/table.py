@@ -37,6 +37,8 @@ class Table:
     new_moves: list[Move] = field(default_factory=list)
     new_notices: list[NewNotice] = field(default_factory=list)
     lobby_changed: bool = False  # seats or invitations came or went
+    rankings_emptied: set[int] = field(default_factory=set)  # seats, by a deal or a redeal
+    departed: list[UUID] = field(default_factory=list)  # gave up a seat or an invitation
 
     def __post_init__(self) -> None:
         self._as_read = {id(row): (row, _snapshot(row)) for row in (self.game, *self.hands)}
@@ -59,10 +61,12 @@ class Table:
         notice_type: str,
         version: int | None = None,
         deadline: datetime | None = None,
+        sender_id: UUID | None = None,
     ) -> None:
+        """Before the start, the sender is by default the creator."""
         if player_id:
-            version = version or self.game.version
-            sender_id = None if version else self.game.creator_id
+            version = self.game.version if version is None else version
+            sender_id = sender_id or (None if version else self.game.creator_id)
             self.new_notices.append(NewNotice(player_id, notice_type, version, deadline, sender_id))
 
     def tell_everyone(

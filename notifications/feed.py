@@ -15,6 +15,7 @@ from django.db.models.functions import Greatest
 
 from notifications.channels import CHANNELS
 from notifications.models import Feed, Notice
+from players.models import Player
 
 
 class NewNotice(NamedTuple):
@@ -66,11 +67,15 @@ def feed_bounds(player_id: UUID) -> tuple[int, int]:
     return Feed.objects.filter(player=player_id).values_list("floor", "last").first() or (0, 0)
 
 
-def notices(player_id: UUID, after: int, limit: int) -> list[Any]:
-    """Each with its player's `username`, which can change while a stream is open."""
-    found = Notice.objects.filter(player=player_id, number__gt=after)
-    found = found.annotate(username=F("player__username"))
-    return list(found.order_by("number")[:limit])
+def notices(player_id: UUID, after: int, limit: int) -> list[Notice]:
+    """Each with its player, whose name can change while a stream is open."""
+    found = Notice.objects.filter(player=player_id, number__gt=after).order_by("number")
+    listed = list(found.prefetch_related("sender")[:limit])
+    if listed and (player := Player.objects.filter(pk=player_id).first()):
+        for notice in listed:
+            notice.player = player
+        return listed
+    return []
 
 
 def latest_numbers(player_ids: Collection[UUID]) -> dict[UUID, int]:

@@ -1,13 +1,28 @@
 """What the feed and the channels need to know about a type of feed item."""
 
-from typing import Protocol
+from datetime import datetime
+from typing import Any, NamedTuple, Protocol
 
 from notifications.models import Notice
-from players.mail import Mail
 from players.models import Player
+
+# Shared between the items of one page, so that a feed type reads each game only once.
+Cache = dict[Any, Any]
+
+
+class MailPart(NamedTuple):
+    """What a mail says about one item."""
+
+    headline: str
+    sentences: list[str]
+    link: str
+    link_text: str
+    held_until: datetime | None = None  # parts that are held can share one mail
 
 
 class FeedType(Protocol):
+    """Its methods are called with the reader's language active."""
+
     @property
     def name(self) -> str: ...
 
@@ -16,13 +31,20 @@ class FeedType(Protocol):
         """For the schema."""
 
     @property
+    def has_actor(self) -> bool:
+        """Whether the item names its sender."""
+
+    @property
     def mail_kind(self) -> str | None:
         """The key in `email_preferences` that switches its mail off, or None if it has no mail."""
 
-    def chat_line(self, notice: Notice, player: Player) -> str:
-        """The item in words that are safe to post to a chat service."""
+    def text(self, notice: Notice, cache: Cache, *, for_chat: bool = False) -> str:
+        """The item in words. `for_chat` makes them safe to post to a chat service."""
 
-    def mail(self, notice: Notice, player: Player) -> Mail:
+    def link(self, notice: Notice) -> str:
+        """Where a person acts on it."""
+
+    def mail(self, notice: Notice, player: Player) -> MailPart:
         """Raises `Skip` if the item is no longer true, or not worth a mail."""
 
 

@@ -1,4 +1,4 @@
-"""These tables keep the names that they were released with."""
+"""The first four tables keep the names that they were released with."""
 
 import uuid
 from urllib.parse import urlsplit
@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from players.models import Player
+from players.models import Player, Token
 
 
 class Feed(models.Model):
@@ -86,8 +86,37 @@ class Webhook(models.Model):
         return f"{self.host[:250]} ({self.format}, {str(self.id)[:8]})"
 
 
+class PushSubscription(models.Model):
+    """A browser's address for Web Push. It ends with the token that made it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="push_subscriptions")
+    token = models.ForeignKey(Token, models.CASCADE, related_name="+")
+    endpoint = models.TextField()
+    public_key = models.BinaryField()
+    auth_secret = models.BinaryField()
+    expires_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.host[:250]} ({str(self.id)[:8]})"
+
+    @property
+    def host(self) -> str:
+        return urlsplit(self.endpoint).hostname or ""
+
+
+class PushKey(models.Model):
+    """One row: the service's own key, which is here so that every replica has the same."""
+
+    private_pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "The push key"
+
+
 class Delivery(models.Model):
-    """One message on its way to a webhook or a mailbox, and how it fared."""
+    """One message on its way to a webhook, a mailbox or a browser, and how it fared."""
 
     class State(models.TextChoices):
         PENDING = "pending"
@@ -95,7 +124,7 @@ class Delivery(models.Model):
         FAILED = "failed"
         SKIPPED = "skipped"
 
-    WEBHOOK, EMAIL = "webhook", "email"
+    WEBHOOK, EMAIL, PUSH = "webhook", "email", "push"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="+", db_index=False)
@@ -106,9 +135,10 @@ class Delivery(models.Model):
     webhook = models.ForeignKey(Webhook, models.SET_NULL, null=True, related_name="deliveries")
     address = models.CharField(max_length=300, blank=True, db_default="")  # in words, for admins
     counted_at = models.DateTimeField(null=True)  # towards its sender's daily limit
-    lane = models.UUIDField()  # the webhook's id, or the player's: a lane sends one at a time
+    lane = models.UUIDField()  # the id of the webhook, the subscription or the player
     status = models.CharField(max_length=16, choices=State, default=State.PENDING.value)
-    reason = models.TextField(blank=True)  # why it failed or was skipped
+    reason = models.TextField(blank=True)  # why it failed, was skipped or is held
+    reason_is_private = models.BooleanField(default=False, db_default=False)
     attempts = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
     next_attempt_at = models.DateTimeField(null=True, default=timezone.now)

@@ -9,12 +9,21 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from core import sql
 from notifications import sender_limit
 from notifications.channels import CHANNELS
-from notifications.channels.base import DELAYS, Outcome, Postpone, Skip, backoff
+from notifications.channels.base import (
+    DELAYS,
+    Hold,
+    Message,
+    Outcome,
+    Postpone,
+    PrivateSkip,
+    Skip,
+    backoff,
+)
 from notifications.connection_slots import slot_released
 from notifications.models import Delivery, Notice
 from players.models import AccountMail
@@ -84,11 +93,11 @@ def why_not_sent(notice: Notice) -> list[str]:
     for channel in CHANNELS.values():
         for delivery in channel.deliveries_for(notice):
             try:
-                channel.prepare(delivery)
+                _prepare(delivery)
             except Skip as skip:
-                reasons.append(str(skip))
+                reasons.append("It is out of date." if isinstance(skip, PrivateSkip) else str(skip))
                 continue
-            except Postpone:
+            except (Hold, Postpone):
                 pass
             return []
     return reasons or ["The player has no webhook or address that takes this kind of notice."]
@@ -112,17 +121,26 @@ def attempt_next(lane: UUID) -> bool:
     if not (delivery := row.select_related("player", "webhook", "notice").first()):
         return True  # its account has just been deleted
     channel = CHANNELS[delivery.channel]
+    if delivery.notice:
+        delivery.notice.player = delivery.player  # which saves reading them again
     try:
         if delivery.player.deletion_started_at:
             raise Skip("The account is being deleted.")
-        message = channel.prepare(delivery)
+        message = _prepare(delivery)
+        row = Delivery.objects.filter(pk__in=[delivery.pk, *message.includes], status=State.PENDING)
         delivery.address = message.address
         if message.for_a_person:
             sender_limit.count_or_skip(delivery)
         with slot_released():
             outcome = message.send()
     except Skip as skip:
-        row.update(status=State.SKIPPED, reason=str(skip), next_attempt_at=None, leased_until=None)
+        reason = {"reason": str(skip), "reason_is_private": isinstance(skip, PrivateSkip)}
+        row.update(**reason, status=State.SKIPPED, next_attempt_at=None, leased_until=None)
+        return True
+    except Hold as hold:
+        row.update(
+            reason=str(hold), reason_is_private=True, next_attempt_at=hold.until, leased_until=None
+        )
         return True
     except Postpone as postponed:
         row.update(leased_until=None)
@@ -137,6 +155,11 @@ def attempt_next(lane: UUID) -> bool:
         _hold_lane(lane, held_until)
     _record(row, delivery, outcome, held_until)
     return not outcome.error
+
+
+def _prepare(delivery: Delivery) -> Message:
+    with translation.override(delivery.player.language):
+        return CHANNELS[delivery.channel].prepare(delivery)
 
 
 def _hold_lane(lane: UUID, until: datetime) -> None:
@@ -160,6 +183,7 @@ def _record(
         status=status,
         address=delivery.address,
         reason=outcome.error or "",
+        reason_is_private=False,
         attempts=[*delivery.attempts, tried],
         next_attempt_at=retry_at,
         leased_until=None,

@@ -1,4 +1,4 @@
-"""Writes to a player's webhooks, and erasing what was sent to them."""
+"""Writes to a player's webhooks and push subscriptions, and erasing what was sent to them."""
 
 import base64
 import secrets
@@ -11,7 +11,8 @@ from django.db import transaction
 from core.hints import hint
 from core.problems import BadToken, Problem, invalid
 from notifications import address_guard
-from notifications.models import Delivery, Notice, Webhook
+from notifications.channels.push import live_subscriptions
+from notifications.models import Delivery, Notice, PushSubscription, Webhook
 from players.services import account
 
 BATCH = 2000
@@ -48,6 +49,28 @@ def delete_webhook(webhook: Webhook) -> None:
         # The lock makes a new delivery wait, and then find that the webhook has gone.
         if locked := Webhook.objects.select_for_update().filter(pk=webhook.pk).first():
             locked.delete()
+
+
+@transaction.atomic
+def subscribe_to_push(
+    player_id: UUID, token_id: UUID, endpoint: str, **details: object
+) -> PushSubscription:
+    """The same endpoint again is the same subscription, which now ends with this token."""
+    try:
+        address_guard.check_url(endpoint)
+    except address_guard.Refused as error:
+        raise invalid("endpoint", str(error)) from None
+    own = account(player_id, lock=True).push_subscriptions
+    own.exclude(pk__in=live_subscriptions().filter(player=player_id)).delete()
+    if own.exclude(endpoint=endpoint).count() >= settings.MAX_PUSH_SUBSCRIPTIONS:
+        limit = settings.MAX_PUSH_SUBSCRIPTIONS
+        raise Problem("quota_exceeded", f"You may have {limit} push subscriptions.")
+    return own.update_or_create(endpoint=endpoint, defaults={**details, "token_id": token_id})[0]
+
+
+def unsubscribe_from_push(player_id: UUID, subscription_id: UUID) -> None:
+    if not PushSubscription.objects.filter(player=player_id, pk=subscription_id).delete()[0]:
+        raise Problem("not_found", "You have no such subscription.")
 
 
 def erase_some(player_id: UUID) -> bool:

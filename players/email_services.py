@@ -84,8 +84,8 @@ def _set_password(player: Player | None, password: str) -> bool:
 
 @transaction.atomic
 def unsubscribe(token: str) -> bool:
-    player, kind = mail.player_to_unsubscribe(token)
+    player, kinds = mail.player_to_unsubscribe(token)
     if player:
-        player.muted_mail = sorted({*player.muted_mail, kind})
+        player.muted_mail = sorted({*player.muted_mail, *kinds.split(",")})
         player.save()
     return bool(player)

@@ -1,5 +1,7 @@
 """Composing a mail from its template, and the signed links in mails."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from copy import copy
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -8,7 +10,8 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.core import signing
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, EmailMultiAlternatives
+from django.template.loader import render_to_string
 
 from core.wording import render_text
 from players.models import AccountMail, Player
@@ -22,6 +25,7 @@ class Mail(NamedTuple):
     template: str
     context: dict[str, Any]
     to: str | None = None  # by default the player's address for notices
+    html_template: str | None = None
 
 
 class _ResetTokens(PasswordResetTokenGenerator):
@@ -40,22 +44,27 @@ def domain() -> str:
     return urlsplit(settings.PUBLIC_URL).hostname or "localhost"
 
 
-def compose(player: Player, mail: Mail, unsubscribe_from: str | None = None) -> EmailMessage:
+def compose(player: Player, mail: Mail, unsubscribe_from: Sequence[str] = ()) -> EmailMessage:
+    """Call it with the player's language active."""
     subject, _, text = render_text(mail.template, mail.context).partition("\n")
     headers, unsubscribe_link = {"Auto-Submitted": "auto-generated"}, None
     if unsubscribe_from:
-        token = signing.dumps([player.id.hex, unsubscribe_from], salt="mute")
+        token = signing.dumps([player.id.hex, ",".join(unsubscribe_from)], salt="mute")
         unsubscribe_link = _link("unsubscribe", token)
         headers["List-Unsubscribe"] = f"<{unsubscribe_link}>"
         headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     frame = {
         "username": player.username,
         "text": text.strip(),
-        "kind": unsubscribe_from,
         "unsubscribe_link": unsubscribe_link,
     }
     body = render_text("mail/frame.txt", frame) + "\n"
-    return EmailMessage(subject, body, to=[mail.to or player.email], headers=headers)
+    message = EmailMultiAlternatives(subject, body, to=[mail.to or player.email], headers=headers)
+    if mail.html_template:
+        message.attach_alternative(
+            render_to_string(mail.html_template, mail.context | frame), "text/html"
+        )
+    return message
 
 
 def about_the_account(
@@ -103,6 +112,16 @@ def welcome_link(player: Player) -> str:
 def player_to_welcome(token: str) -> Player | None:
     player, _ = _read(token, "welcome", CONFIRM_SECONDS)
     return player if player and player.is_active and not player.has_usable_password() else None
+
+
+def language_of(token: str) -> str:
+    """For the page behind a link. One that has expired still says whose it is."""
+    for salt in ("confirm", "mute", "welcome"):
+        with suppress(signing.BadSignature):
+            token = signing.loads(token, salt=salt)[0]
+    with suppress(ValueError, Player.DoesNotExist):
+        return Player.objects.get(pk=UUID(token.partition(".")[0])).language
+    return settings.LANGUAGE_CODE
 
 
 def _link(page: str, token: str) -> str:

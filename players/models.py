@@ -12,7 +12,7 @@ USERNAME_PATTERN = r"[A-Za-z0-9_-]{3,30}"
 USERNAME_RULE = "A username is 3 to 30 ASCII letters, digits, _ and -."
 MIN_PASSWORD_LENGTH = 8
 INVITATIONS = ("anyone", "opponents", "nobody")
-MAIL_KINDS = ("turn", "reminder", "result")
+MAIL_KINDS = ("turn", "reminder", "result", "invitation", "hand")
 
 
 class PlayerManager(BaseUserManager["Player"]):
@@ -59,12 +59,14 @@ class Player(AbstractBaseUser, PermissionsMixin):
     # From then on the account counts as gone, while a worker erases what is left of it.
     deletion_started_at = models.DateTimeField(null=True, editable=False)
 
+    language = models.CharField(max_length=8, default="en", db_default="en")
     time_zone = models.CharField(max_length=64, default="UTC")
     quiet_from = models.TimeField(null=True, blank=True)
     quiet_to = models.TimeField(null=True, blank=True)
     # The latest stretch of vacation, and the seconds that earlier ones used in each year.
     vacation_from = models.DateTimeField(null=True, blank=True)
     vacation_until = models.DateTimeField(null=True, blank=True)
+    vacation_changed_at = models.DateTimeField(null=True, blank=True)
     vacation_used = models.JSONField(default=dict, blank=True)
 
     objects = PlayerManager()

@@ -1,17 +1,18 @@
 """The pages that mailed links lead to. Only a POST acts, because mail scanners follow links."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from core.workloads import workload
-from players import email_services
+from players import email_services, mail
 from players.models import MIN_PASSWORD_LENGTH
 
 
@@ -57,8 +58,17 @@ def _page(request: HttpRequest, action: str, done: str, act: Callable[[], bool])
     return render(request, "players/link.html", {"action": action, "result": result}, status=status)
 
 
+def _in_their_language(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def translated(request: HttpRequest, token: str) -> HttpResponse:
+        with translation.override(mail.language_of(token)):
+            return view(request, token)
+
+    return translated
+
+
 # The token in the path is the proof, so there is no cookie to forge a request with.
 urlpatterns = [
-    path(f"{view.__name__}/<str:token>", csrf_exempt(never_cache(view)))
+    path(f"{view.__name__}/<str:token>", csrf_exempt(never_cache(_in_their_language(view))))
     for view in (confirm, unsubscribe, reset, welcome)
 ]

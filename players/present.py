@@ -8,6 +8,7 @@ from django.utils import timezone
 from typing_extensions import TypedDict
 
 from core.api.caller import SCOPES
+from core.api.language import LANGUAGES
 from core.api.shapes import OpenEnum, Shape
 from players import models
 from players.models import INVITATIONS, Player, Token
@@ -21,6 +22,8 @@ class EmailPreferences(Shape):
     turn: bool
     reminder: bool
     result: bool
+    invitation: bool
+    hand: bool
 
 
 class Account(Shape):
@@ -37,6 +40,8 @@ class Account(Shape):
     email_preferences: EmailPreferences
     invitations: Annotated[str, OpenEnum(INVITATIONS)]
     """Who may invite you. `opponents` are those you have finished a game with."""
+    language: Annotated[str, OpenEnum(LANGUAGES)]
+    """Of mail, push, chat webhooks and the pages behind mailed links."""
     time_zone: str
     quiet_hours: QuietHours | None
     vacation_until: datetime | None
@@ -89,7 +94,8 @@ def account(player: Player, *, with_email: bool = True) -> Account:
     quiet: QuietHours | None = None
     if player.quiet_from is not None and player.quiet_to is not None:
         quiet = {"from": f"{player.quiet_from:%H:%M}", "to": f"{player.quiet_to:%H:%M}"}
-    away = player.vacation_until and player.vacation_until > timezone.now()
+    start, end = player.vacation_from, player.vacation_until
+    away = start and end and start <= timezone.now() < end
     return {
         "id": player.id,
         "username": player.username,
@@ -102,7 +108,10 @@ def account(player: Player, *, with_email: bool = True) -> Account:
             "turn": "turn" not in player.muted_mail,
             "reminder": "reminder" not in player.muted_mail,
             "result": "result" not in player.muted_mail,
+            "invitation": "invitation" not in player.muted_mail,
+            "hand": "hand" not in player.muted_mail,
         },
+        "language": player.language,
         "time_zone": player.time_zone,
         "quiet_hours": quiet,
         "vacation_until": player.vacation_until if away else None,

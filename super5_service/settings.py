@@ -68,12 +68,14 @@ RATE_LIMITS = {
     "mail": (5, 3600),  # to one address
     "confirmation": (20, 3600),  # mails about addresses, from one account
     "invite_code": (30, 3600),
+    "push_subscription": (30, 3600),
     "report": (20, 86400),
     "webhook_test": (20, 60),
 }
 MAX_OPEN_GAMES = 1000
 MAX_BLOCKS = 1000
 MAX_INVITE_CODES = 50
+MAX_PUSH_SUBSCRIPTIONS = 20
 MAX_WEBHOOKS = 5
 STREAMS_AN_ACCOUNT = 20
 STREAMS_AN_ADDRESS = 50 if RATE_LIMITS_ON else 100_000
@@ -143,7 +145,11 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 TIME_ZONE = "UTC"
-USE_I18N = False
+# Mail, push and `text` switch to their reader's language. All else stays English.
+USE_I18N = True
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("nl", "Nederlands")]
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
 
 # The roles switch the timeouts on. Migrations and other commands may take their time.
 DATABASE_TIMEOUTS = env.bool("SUPER5_DATABASE_TIMEOUTS", False)

@@ -13,6 +13,7 @@ urlpatterns = [
     path("api/v1/", include("players.api.urls")),
     path("api/v1/openapi.json", docs.Schema.as_view(), name="schema"),
     path("", browser_client.index),
+    path("sw.js", browser_client.service_worker),
     path("docs", SpectacularSwaggerView.as_view(authentication_classes=[])),
     path("docs/errors", docs.errors_page),
     path("email/", include("players.pages")),

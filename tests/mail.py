@@ -50,5 +50,9 @@ def dana(inbox):
     return user
 
 
+def text_of(mail, kind="plain"):
+    return mail.get_body([kind]).get_content()
+
+
 def link(mail):
-    return re.search(r"http\S+/email/\S+", mail.get_content())[0]
+    return re.search(r"http\S+/email/\S+", text_of(mail))[0]

@@ -72,7 +72,7 @@ def _feeds(log: Log, records: dict[str, Json]) -> Iterator[Violation]:
         (name, item["game_id"], item["type"], item["version"])
         for name, items in log.feeds.items()
         for item in items
-        if item["game_id"] in records
+        if item["game_id"] in records and item["type"] != "hand_dealt"  # a record has no orders
     )
     yield from (("feed", f"{item} is missing") for item in owed - got)
     yield from (("feed", f"{item} is doubled or unfounded") for item in got - owed)
@@ -84,6 +84,8 @@ def _items_owed(record: Json) -> Iterator[tuple[int, str, int]]:
         yield from [(seat, "game_started", 1), (seat, "game_over", len(moves))]
         if seat:
             yield seat, "invited", 0
+            if record["players"][seat]:
+                yield 0, "player_joined", 0
     for move in moves:
         if move["deadline"]:  # so the game had waited for a person
             yield on_turn[0], "your_turn", on_turn[1]

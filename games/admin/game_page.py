@@ -91,7 +91,7 @@ def _page(
         may_reveal=moderation.may_reveal(staff, table) and not cards_open,
         may_act=may_act,
         acts=_possible_actions(table) if may_act else [],
-        timeline=timeline.rows(table, moves),
+        timeline=timeline.rows(table, moves, cards_open),
     )
     return render(request, "admin/games/game.html", context)
 

@@ -8,6 +8,7 @@ from games import statistics
 from games.admin.base import ReadOnlyAdmin
 from games.admin.games import ByStatus
 from games.admin.search import games_matching, players_matching
+from games.admin.secrets import SECRET_DELIVERIES, reason_for_staff
 from games.models import AuditEntry, Game, Outage
 from notifications.models import Delivery
 
@@ -54,7 +55,7 @@ class DeliveryAdmin(ReadOnlyAdmin):
         "channel",
         "address",
         "status",
-        "reason",
+        "why",
         "next_attempt_at",
     )
     fields = list_display
@@ -62,6 +63,13 @@ class DeliveryAdmin(ReadOnlyAdmin):
     list_filter = (ByProgress,)
     lookups = ("progress",)
     ordering = ("-created_at",)
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return Delivery.objects.exclude(SECRET_DELIVERIES)
+
+    @admin.display
+    def why(self, delivery: Delivery) -> str:
+        return reason_for_staff(delivery, cards_open=False)
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("games.view_game")

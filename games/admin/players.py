@@ -31,9 +31,11 @@ _READ_ONLY_FIELDS = (
     "recovery_email",
     "invitations",
     "muted_mail",
+    "language",
     "time_zone",
     "quiet_from",
     "quiet_to",
+    "vacation_from",
     "vacation_until",
 )
 _POWERS = ("is_staff", "is_superuser", "groups", "user_permissions")
@@ -83,11 +85,12 @@ class PlayerAdmin(ReadOnlyAdmin):
             hands=hands.order_by("-game__created_at")[:RECENT],
             tokens=player.tokens.order_by("-created_at").defer("digest"),
             webhooks=player.webhooks.defer("secret"),
+            subscriptions=player.push_subscriptions.all(),
             blocked_by=Block.objects.filter(blocked=player).count(),
             blocks=player.blocks.count(),
             invite_codes=invite_codes.usable().filter(player=player).count(),
             reports=reports[:RECENT] if request.user.has_perm(PERMISSION) else [],
-            notices=timeline.with_outcomes(notices[:RECENT]),
+            notices=timeline.with_outcomes(notices, limit=RECENT),
             audit=AuditEntry.objects.filter(player=player).order_by("-id"),
         )
         return super().render_change_form(request, context, *args, **kw)

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from games.admin.secrets import SECRET_NOTICES, reason_for_staff
 from games.engine.view import event_view
 from games.models import AuditEntry, Move, Outage
 from games.table import Table
@@ -78,11 +79,11 @@ def seat_names(table: Table) -> list[str]:
     ]
 
 
-def rows(table: Table, moves: list[Move]) -> list[Row]:
+def rows(table: Table, moves: list[Move], cards_open: bool) -> list[Row]:
     """Latest first: moves with their notices, acts of staff, and outages."""
     game, names = table.game, seat_names(table)
     told = defaultdict(list)
-    for entry in with_outcomes(Notice.objects.filter(game=game.id).order_by("id")):
+    for entry in with_outcomes(Notice.objects.filter(game=game.id).order_by("id"), cards_open):
         told[entry.notice.version].append(entry)
     found = [
         Row(game.created_at, "player", f"Created by {table.creator or '(deleted)'}.", told=told[0])
@@ -105,12 +106,17 @@ def rows(table: Table, moves: list[Move]) -> list[Row]:
     return sorted(found, key=lambda row: (row.at, row.number or 0), reverse=True)
 
 
-def with_outcomes(notices: QuerySet[Notice]) -> list[NoticeRow]:
-    listed = list(notices.select_related("player"))
+def with_outcomes(
+    notices: QuerySet[Notice], cards_open: bool = False, limit: int | None = None
+) -> list[NoticeRow]:
+    shown = notices if cards_open else notices.exclude(SECRET_NOTICES)
+    listed = list(shown.select_related("player", "game")[:limit])
+    over = {notice.pk for notice in listed if notice.game.over}
     outcomes = defaultdict(list)
     sent = Delivery.objects.filter(notice__in=[0, *(notice.pk for notice in listed)])
     for delivery in sent.select_related("webhook").order_by("created_at"):
-        outcomes[delivery.notice_id].append((delivery.status, _outcome_in_words(delivery)))
+        reason = reason_for_staff(delivery, cards_open or delivery.notice_id in over)
+        outcomes[delivery.notice_id].append((delivery.status, _outcome_in_words(delivery, reason)))
     for notice in listed:
         if notice.to_send:
             outcomes[notice.pk].append(("pending", "waiting for the worker"))
@@ -138,17 +144,17 @@ def orders_in_words(orders: dict[str, Any] | None) -> str:
 
 def _why_only_in_the_feed(notice: Notice) -> str:
     if FEED_TYPES[notice.type].mail_kind:
-        return "feed only: they had no webhook and no mail address"
-    return "feed only: they had no webhook, and this kind is never mailed"
+        return "feed only: they had no webhook, push or mail address"
+    return "feed only: they had no webhook or push, and this kind is never mailed"
 
 
-def _outcome_in_words(delivery: Delivery) -> str:
+def _outcome_in_words(delivery: Delivery, reason: str) -> str:
     address = delivery.address or (delivery.webhook.label if delivery.webhook else None)
     text = " ".join(filter(None, [delivery.channel, address and f"to {address}", delivery.status]))
     if tries := delivery.attempts:
         last = datetime.fromisoformat(tries[-1]["at"])
         text += f", attempt {len(tries)} at {last:%d %b %H:%M:%S}"
-    return f"{text}. {delivery.reason}" if delivery.reason else text
+    return f"{text}. {reason}" if reason else text
 
 
 def _sentence(event: dict[str, Any], names: list[str]) -> str:

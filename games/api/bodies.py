@@ -12,6 +12,7 @@ from core.api.fields import (
     StrictSerializer,
     integer_in,
 )
+from core.api.language import LanguageQuery
 from core.api.pagination import LimitQuery, PageQuery
 from games.engine import state
 from games.engine.cards import MAX_TOTAL, NAMES
@@ -160,7 +161,7 @@ class ViewQuery(StrictSerializer):
         }
 
 
-class MoveStreamQuery(ViewQuery):
+class MoveStreamQuery(ViewQuery, LanguageQuery):
     after = integer_in(VERSIONS, default=0, help_text="Only the moves numbered above this.")
 
 

@@ -57,7 +57,8 @@ class Moves(OneGameView):
         """List a game's moves, oldest first."""
         table = selectors.visible_table(id, self.reader_id)
         hand, after, limit = self.own_hand(table), self.query["after"], self.query["limit"]
-        moves = [present.move(move, hand) for move in selectors.moves(table.game, after, limit)]
+        found = selectors.moves(table.game, after, limit)
+        moves = present.moves(table, found, hand, self.query.get("lang"))
         more = (
             next_url(request, after=after + limit) if after + limit < table.game.version else None
         )

@@ -9,6 +9,7 @@ from core.api.endpoint import endpoint
 from core.api.responses import json_response
 from core.api.shapes import OpenEnum, Shape
 from core.api.view import ApiView
+from notifications.push_key import public_key
 
 _VERSION = version("super5")
 
@@ -17,10 +18,14 @@ class Service(Shape):
     version: str
     registration: Annotated[str, OpenEnum(["open", "invite", "closed"])]
     """Unless it is `open`, games and profiles need a token too."""
+    push_key: str
+    """A browser's `applicationServerKey`, in base64url."""
 
 
 class ServiceInfo(ApiView):
     @endpoint("getService", tag="rules", public=True, returns={200: Service})
     def get(self, request: Request) -> HttpResponse:
-        """Read this server's version, and who may register."""
-        return json_response(Service(version=_VERSION, registration=settings.REGISTRATION))
+        """Read this server's version, who may register, and its key for push."""
+        return json_response(
+            Service(version=_VERSION, registration=settings.REGISTRATION, push_key=public_key())
+        )

@@ -30,6 +30,7 @@ urlpatterns = routes(
         "me": accounts.Me,
         "me/export": accounts.MyExport,
         "me/games": games.MyGames,
+        "me/games/stream": streams.MyGamesStream,
         "me/invitations": games.MyInvitations,
         "me/vacation": vacation.MyVacation,
         "reports": reports.Reports,

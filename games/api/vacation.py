@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.utils import timezone
 from rest_framework.request import Request
 from rest_framework.serializers import ValidationError
+from typing_extensions import TypedDict
 
 from core.api.endpoint import endpoint
 from core.api.fields import StrictSerializer, Timestamp, integer_in
@@ -21,21 +22,34 @@ class VacationRequest(StrictSerializer):
     """Give `until` or `days`."""
 
     until = Timestamp(required=False, validators=[in_the_future])
-    days = integer_in(range(1, 61), required=False, help_text="Its length, counted from now.")
+    days = integer_in(range(1, 61), required=False, help_text="Its length, counted from its start.")
+
+    def get_fields(self) -> dict[str, Any]:
+        text = "To book ahead. By default, and if it has passed, the vacation starts now."
+        return {
+            **super().get_fields(),
+            "from": Timestamp(required=False, allow_null=True, help_text=text),
+        }
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("until" in attrs) == ("days" in attrs):
             raise ValidationError({"until": "Give either `until` or `days`."})
-        if "days" in attrs:
-            attrs["until"] = timezone.now() + timedelta(days=attrs.pop("days"))
-        return attrs
+        now = timezone.now()
+        start = max(attrs.get("from") or now, now)
+        until = attrs.get("until") or start + timedelta(days=attrs["days"])
+        if until <= start:
+            raise ValidationError({"from": "Must be before `until`."})
+        return {"until": until, "start": attrs.get("from")}
 
 
-class Vacation(Shape):
+_From = TypedDict("_From", {"from": datetime | None})
+
+
+class Vacation(Shape, _From):
     until: datetime | None
-    """Null unless you are away."""
+    """Null, like `from`, unless a vacation is going on or booked."""
     seconds_left: int
-    """Of this calendar year's 30 days, once the current vacation has run its course."""
+    """Of this calendar year's 30 days, once that vacation has run its course."""
 
 
 class MyVacation(ApiView):
@@ -53,20 +67,26 @@ class MyVacation(ApiView):
         errors=["quota_exceeded"],
     )
     def put(self, request: Request) -> HttpResponse:
-        """Go on vacation now, or change its end.
+        """Go on vacation, now or later.
 
-        Your clock stops at once in every game with `breaks`.
+        Your clock stops in every game with `breaks`. You have one vacation at a time, so this
+        replaces any that is going on or booked.
         """
-        return _show(set_vacation(self.caller.id, self.body["until"]))
+        return _show(set_vacation(self.caller.id, **self.body))
 
     @endpoint("endVacation", tag="vacation", scope="account", returns={204: None})
     def delete(self, request: Request) -> HttpResponse:
-        """Come back, and keep the days that you did not use."""
+        """Come back or cancel a booking, and keep the days that you did not use."""
         set_vacation(self.caller.id, None)
         return no_content()
 
 
 def _show(ledger: Ledger) -> HttpResponse:
     now = timezone.now()
-    until = ledger.latest.end if ledger.latest and ledger.latest.end > now else None
-    return json_response(Vacation(until=until, seconds_left=int(ledger.seconds_left(now.year))))
+    start, until = ledger.latest if ledger.latest and ledger.latest.end > now else (None, None)
+    shown: Vacation = {
+        "from": start,
+        "until": until,
+        "seconds_left": int(ledger.seconds_left(now.year)),
+    }
+    return json_response(shown)

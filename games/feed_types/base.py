@@ -7,14 +7,17 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
-from core.wording import local_time
+from core.wording import listed, local_time
 from games import store
+from games.feed_types.mails import News
 from games.feed_types.recipients import Recipient
+from games.present.narration import seat_names
 from games.table import Table
 from notifications.channels.base import Skip
+from notifications.feed_types import Cache, MailPart
 from notifications.models import Notice
 from notifications.present.chat import harmless_in_chat
-from players.mail import Mail
+from notifications.present.feed import actor
 from players.models import Player
 
 
@@ -24,32 +27,58 @@ class GameFeedType:
 
     name: str
     description: str
-    headline: StrOrPromise
+    headline: StrOrPromise  # it may hold %(game)s and %(actor)s
     # Given a table that is about to be saved, and its game's changed columns.
     recipients: Callable[[Table, Mapping[str, Any]], Iterable[Recipient]]
     rank: int  # the items that one change causes enter a feed in this order
-    asks_for_a_move: bool = False  # then a line of chat gives the deadline
+    has_actor: bool = False
+    asks_for_a_move: bool = False  # then its text gives the deadline
+    betrays_orders: bool = False  # then admins see it only as they do hidden cards
+    page: str = ""  # of the game in the browser client
     mail_kind: str | None = None
-    write_mail: Callable[[Notice, Table, Player], Mail] | None = None
+    write_mail: Callable[[Notice, Table, Player], News] | None = None
 
-    def chat_line(self, notice: Notice, player: Player) -> str:
-        parts = [f"{self._headline_for(harmless_in_chat(notice.game.name))}."]
+    def text(self, notice: Notice, cache: Cache, *, for_chat: bool = False) -> str:
+        if notice.game_id not in cache:
+            cache[notice.game_id] = store.read(notice.game_id)
+        text = f"{self._headline(notice, cache[notice.game_id], for_chat)}."
         if self.asks_for_a_move and notice.deadline:
-            deadline = local_time(notice.deadline, player.time_zone)
-            parts.append(_("Play by %(deadline)s.") % {"deadline": deadline})
-        return " ".join([*parts, game_link(notice.game_id)])
+            deadline = local_time(notice.deadline, notice.player.time_zone)
+            text += " " + _("Play by %(deadline)s.") % {"deadline": deadline}
+        return text
 
-    def mail(self, notice: Notice, player: Player) -> Mail:
+    def link(self, notice: Notice) -> str:
+        return game_link(notice.game_id, self.page)
+
+    def mail(self, notice: Notice, player: Player) -> MailPart:
         table = store.read(notice.game_id)
         if not table or not self.write_mail:
             raise Skip("There is no mail for this notice.")
-        template, context, _ = self.write_mail(notice, table, player)
-        shared = {"headline": self._headline_for(table.game.name), "link": game_link(table.game.id)}
-        return Mail(template, context | shared)
+        sentences, link_text, held_until = self.write_mail(notice, table, player)
+        if table.game.name and (others := _opponents(table, player.id)):
+            sentences = [_("With %(names)s.") % {"names": listed(others)}, *sentences]
+        link = game_link(notice.game_id, self.page or "play")  # which asks them to sign in first
+        return MailPart(self._headline(notice, table), sentences, link, link_text, held_until)
 
-    def _headline_for(self, game_name: str) -> str:
-        return self.headline % {"game": f'"{game_name}"' if game_name else _("a game of Super 5")}
+    def _headline(self, notice: Notice, table: Table, for_chat: bool = False) -> str:
+        name = harmless_in_chat(table.game.name) if for_chat else table.game.name
+        if name:
+            game = f'"{name}"'
+        elif others := _opponents(table, notice.player_id):
+            game = _("the game with %(names)s") % {"names": listed(others)}
+        else:
+            game = _("a game of Super 5")
+        who = self.has_actor and actor(notice)
+        return self.headline % {"game": game, "actor": who or _("Someone")}
 
 
-def game_link(game_id: UUID) -> str:
-    return f"{settings.PUBLIC_URL}/#/games/{game_id}"
+def _opponents(table: Table, player_id: UUID) -> list[str]:
+    """None for someone who has left a private game, and may not see who is there now."""
+    if not table.visible_to(player_id):
+        return []
+    seats = zip(table.hands, seat_names(table), strict=True)
+    return [name for hand, name in seats if hand.player_id != player_id]
+
+
+def game_link(game_id: UUID, page: str = "") -> str:
+    return f"{settings.PUBLIC_URL}/#/games/{game_id}/{page}".rstrip("/")

@@ -1,31 +1,92 @@
-"""What each mail about a game says, and whether it is still true. They read a spectator's view."""
+"""What each mail about a game says, and whether it is still true. None names a card."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from core.wording import local_time
-from games.present import games as present
+from core.wording import listed, local_time
+from games.models import Hand
+from games.present.narration import seat_names
 from games.table import Table
-from notifications.channels.base import Skip
+from notifications.channels.base import PrivateSkip, Skip
 from notifications.models import Notice
-from players.mail import Mail
 from players.models import Player
 
 LIVE_BELOW_SECONDS = 600
+LONGEST_HOLD_SECONDS = 600
 
 
-def turn(notice: Notice, table: Table, player: Player) -> Mail:
-    view = present.view(table, None)
-    if view["clock"]["turn_seconds"] < LIVE_BELOW_SECONDS:
+class News(NamedTuple):
+    sentences: list[str]
+    link_text: str
+    held_until: datetime | None = None
+
+
+def invitation(notice: Notice, table: Table, player: Player) -> News:
+    if player.id not in table.invited or not table.game.expires_at:
+        raise Skip("The invitation was answered or withdrawn before the mail could go.")
+    until = local_time(table.game.expires_at, player.time_zone)
+    return News(
+        [_("A seat is held for you until %(time)s.") % {"time": until}], _("Join or decline")
+    )
+
+
+def turn(notice: Notice, table: Table, player: Player) -> News:
+    news = reminder(notice, table, player)
+    _require_unseen(notice, table.on_turn)
+    return news._replace(held_until=_end_of_hold(notice, table))
+
+
+def reminder(notice: Notice, table: Table, player: Player) -> News:
+    game = table.game
+    _require_slow(table)
+    same_turn = game.turn_started_at and game.turn_started_at <= notice.at
+    if not (same_turn and game.deadline and table.on_turn.player_id == player.id):
+        raise PrivateSkip("The turn was over before the mail could go.")
+    sentences = [
+        _("The total is %(total)s.") % {"total": game.total},
+        _("Play by %(deadline)s.") % {"deadline": local_time(game.deadline, player.time_zone)},
+    ]
+    return News(sentences, _("Play a card"))
+
+
+def new_hand(notice: Notice, table: Table, player: Player) -> News:
+    _require_slow(table)
+    hand = table.hand_of(player.id)
+    if (
+        not (hand and hand.orders and not hand.orders["prefer"])
+        or hand.hand_version != notice.version
+    ):
+        raise PrivateSkip("The hand was ranked or replaced before the mail could go.")
+    if table.game.deadline and table.game.turn_seat == hand.seat:
+        raise PrivateSkip("It became the player's turn, which has a mail of its own.")
+    _require_unseen(notice, hand)
+    advice = _("Rank it now, and the game need not wait for you.")
+    return News([advice], _("Rank my hand"), _end_of_hold(notice, table))
+
+
+def result(notice: Notice, table: Table, player: Player) -> News:
+    seats = zip(table.hands, seat_names(table), strict=True)
+    winners = [name for hand, name in seats if hand.place == 1]
+    sentences = [_("It was called off, so nobody won.")]
+    if winners:
+        sentences = [_("Won by %(names)s.") % {"names": listed(winners)}]
+    if (hand := table.hand_of(player.id)) and hand.place and hand.place > 1:
+        standing = {"place": hand.place, "seats": len(table.hands)}
+        sentences.append(_("You came %(place)s of %(seats)s.") % standing)
+    return News(sentences, _("See the game"))
+
+
+def _require_slow(table: Table) -> None:
+    if table.game.turn_seconds < LIVE_BELOW_SECONDS:
         raise Skip("A live game, with short turns, sends no turn mails.")
-    current = view["turn"]
-    if not current or current["started_at"] > notice.at or current["automatic"]:
-        raise Skip("The turn was over before the mail could go.")
-    deadline = current["deadline"] and local_time(current["deadline"], player.time_zone)
-    return Mail("mail/turn.txt", {"total": view["total"], "deadline": deadline})
 
 
-def result(notice: Notice, table: Table, player: Player) -> Mail:
-    view = present.view(table, None)
-    names = [view["seats"][seat]["player"] or _("a bot") for seat in view["winners"] or []]
-    winners = f" {_('and')} ".join(names)
-    return Mail("mail/result.txt", {"winners": winners, "end_reason": view["end_reason"]})
+def _require_unseen(notice: Notice, hand: Hand) -> None:
+    if hand.seen_version >= notice.version:
+        raise PrivateSkip("The player had already seen it.")
+
+
+def _end_of_hold(notice: Notice, table: Table) -> datetime:
+    return notice.at + timedelta(seconds=min(LONGEST_HOLD_SECONDS, table.game.turn_seconds / 4))

@@ -14,12 +14,33 @@ class Recipient(NamedTuple):
     player_id: UUID | None  # None for a bot or a deleted account, which gets nothing
     version: int | None = None  # by default the game's latest
     deadline: datetime | None = None
+    sender_id: UUID | None = None
 
 
 def newly_invited(table: Table, changes: Changes) -> Iterator[Recipient]:
     for guest in table.invited:
         if guest not in table.invited_as_read:
             yield Recipient(guest)
+
+
+def creator_after_a_join(table: Table, changes: Changes) -> Iterator[Recipient]:
+    for player_id in table.people:
+        if player_id not in table.seated_as_read and player_id != table.game.creator_id:
+            yield Recipient(table.game.creator_id, version=0, sender_id=player_id)
+
+
+def creator_after_a_leave(table: Table, changes: Changes) -> Iterator[Recipient]:
+    for player_id in table.departed:
+        if not table.game.over:
+            yield Recipient(table.game.creator_id, version=0, sender_id=player_id)
+
+
+def ranking_emptied(table: Table, changes: Changes) -> Iterator[Recipient]:
+    """Not the player whom the game now waits for, who gets `your_turn`."""
+    for hand in (table.hands[seat] for seat in sorted(table.rankings_emptied)):
+        waited_for = table.game.deadline and table.game.turn_seat == hand.seat
+        if hand.orders and not hand.orders["prefer"] and not waited_for:
+            yield Recipient(hand.player_id, hand.hand_version)
 
 
 def everyone_at_the_start(table: Table, changes: Changes) -> Iterator[Recipient]:

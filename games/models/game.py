@@ -85,6 +85,8 @@ class Game(models.Model):
     turn_told = models.BooleanField(default=False)
     turn_reminded = models.BooleanField(default=False)
     remind_at = models.DateTimeField(null=True)
+    away_until = models.JSONField(null=True)  # by seat, for those on vacation
+    away_changes_at = models.DateTimeField(null=True)  # when the next vacation starts or ends
 
     # Workers leave the game alone until `retry_at`: one of them has it, or it raised `failure`.
     retry_at = models.DateTimeField(null=True)
@@ -109,6 +111,7 @@ class Game(models.Model):
             ),
             models.Index(fields=["id"], condition=~Q(failure=""), name="game_failing"),
             _pending("named_by"),
+            _pending("away_changes_at"),
             models.Index(fields=["created_at", "id"], name="game_newest"),
             models.Index(
                 fields=["created_at", "id"], condition=Q(status="open"), name="game_newest_open"

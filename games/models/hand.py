@@ -29,6 +29,7 @@ class Hand(models.Model):
     last_play = models.IntegerField(default=0)  # by hand or by orders
 
     orders = models.JSONField(null=True)
+    last_prefer = models.JSONField(null=True)  # the ranking that a deal last emptied
     seen_version = models.IntegerField(default=0, db_default=0)
     revision = models.IntegerField(default=0)  # counts changes that only this seat sees
 

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -26,18 +26,20 @@ class Breaks:
     time_zone: str = "UTC"
     quiet: tuple[time, time] | None = None
     vacation: Span | None = None
+    changed_at: datetime | None = field(default=None, compare=False)  # when that was booked
 
     @classmethod
     def from_json(cls, data: dict[str, Any] | None) -> "Breaks":
         if not data:
             return cls()
-        quiet, vacation = data["quiet"], data["vacation"]
+        quiet, vacation, changed = data["quiet"], data["vacation"], data.get("changed_at")
         return cls(
             data["time_zone"],
             (time.fromisoformat(quiet[0]), time.fromisoformat(quiet[1])) if quiet else None,
             Span(*(datetime.fromisoformat(at).astimezone(UTC) for at in vacation))
             if vacation
             else None,
+            datetime.fromisoformat(changed).astimezone(UTC) if changed else None,
         )
 
     def to_json(self) -> dict[str, Any] | None:

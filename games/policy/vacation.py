@@ -24,17 +24,20 @@ class Ledger:
         """Counts all of the latest stretch, whether it has been taken yet or not."""
         return ALLOWANCE_SECONDS - self.earlier.get(year, 0) - _within(year, self.latest)
 
-    def away_until(self, until: datetime, now: datetime) -> "Ledger":
-        """Close the latest stretch at `now` and begin another. To come back, `until` is `now`."""
+    def away_until(self, until: datetime, now: datetime, start: datetime | None = None) -> "Ledger":
+        """Close the latest stretch at `now`, and book another from `start`, by default at once.
+
+        To come back, or to cancel a booking, `until` is `now`.
+        """
         earlier = dict(self.earlier)
-        if self.latest:
-            now = max(now, self.latest.start)  # a clock that steps back gives no time back
+        if self.latest and self.latest.start < now:
             taken = Span(self.latest.start, min(self.latest.end, now))
             for year in range(taken.start.year, taken.end.year + 1):
                 earlier[year] = earlier.get(year, 0) + _within(year, taken)
-        ledger = Ledger(Span(now, max(until, now)), earlier)
-        for year in range(now.year, until.year + 1):
-            if until > now and ledger.seconds_left(year) < 0:
+        start = max(start or now, now)
+        ledger = Ledger(Span(start, max(until, start)), earlier)
+        for year in range(start.year, until.year + 1):
+            if until > start and ledger.seconds_left(year) < 0:
                 raise OverAllowance(year, Ledger(None, earlier).seconds_left(year))
         return ledger
 

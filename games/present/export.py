@@ -12,7 +12,7 @@ from games.present import games as present
 from games.present import reports, shapes
 from games.present.players import Profile, profile
 from notifications.models import Delivery, Notice
-from notifications.present import feed, webhooks
+from notifications.present import feed, push, webhooks
 from players import present as accounts
 from players.models import Player
 
@@ -39,8 +39,9 @@ class Export(Shape):
     reports: list[reports.Report]
     """Those that you made."""
     webhooks: list[webhooks.Webhook]
+    push_subscriptions: list[push.PushSubscription]
     deliveries: list[webhooks.Delivery]
-    """By webhook and by mail."""
+    """By webhook, mail and push."""
     feed: list[feed.FeedItem]
     games: list[ExportedGame]
     """Those that you sit in or are invited to."""
@@ -50,7 +51,7 @@ class Export(Shape):
 def export(player: Player, vacation_used: dict[str, float]) -> dict[str, object]:
     """An `Export` whose lists are iterators, since they can be of any length."""
     deliveries = Delivery.objects.filter(player=player).select_related("notice")
-    notices = in_batches(Notice.objects.filter(player=player), "number")
+    notices = in_batches(Notice.objects.filter(player=player).prefetch_related("sender"), "number")
     blocks = player.blocks.select_related("blocked")
     reported = Report.objects.filter(reporter=player).select_related("player")
     acts = in_batches(AuditEntry.objects.filter(player=player), "id")
@@ -65,6 +66,9 @@ def export(player: Player, vacation_used: dict[str, float]) -> dict[str, object]
         "blocks": map(accounts.block, in_batches(blocks, "created_at")),
         "reports": map(reports.report, in_batches(reported, "created_at")),
         "webhooks": map(webhooks.webhook, in_batches(player.webhooks.all(), "created_at")),
+        "push_subscriptions": map(
+            push.subscription, in_batches(player.push_subscriptions.all(), "created_at")
+        ),
         "deliveries": map(webhooks.delivery, in_batches(deliveries, "created_at")),
         "feed": (feed.item(notice, player.username) for notice in notices),
         "games": _games(player.id),

@@ -1,6 +1,9 @@
 """A game and its moves as one reader may see them. A spectator's `hand` is None."""
 
+from datetime import datetime
 from typing import Any, cast
+
+from django.utils import translation
 
 from games.engine import record as engine_record
 from games.engine.cards import legal_cards
@@ -9,7 +12,7 @@ from games.engine.shuffle import commitment
 from games.engine.view import event_view
 from games.models import Game, Hand, Move, Status
 from games.policy.orders import Orders
-from games.present import shapes
+from games.present import narration, shapes
 from games.table import Table
 
 
@@ -67,6 +70,19 @@ def preview(table: Table) -> shapes.Preview:
 
 def move(move: Move, hand: Hand | None) -> shapes.Move:
     return _move(move, [event_view(event, hand.seat if hand else None) for event in move.events])
+
+
+def moves(
+    table: Table, made: list[Move], hand: Hand | None, language: str | None
+) -> list[shapes.Move]:
+    """With a language, each gains its `text`, which is made from nothing but the move as shown."""
+    shown = [move(each, hand) for each in made]
+    if language:
+        with translation.override(language):
+            names = narration.seat_names(table)
+            for each in shown:
+                each["text"] = narration.move_in_words(each, names)
+    return shown
 
 
 def result(table: Table, moves: list[Move], hand: Hand | None) -> shapes.MoveResult:
@@ -143,6 +159,7 @@ def _turn(game: Game) -> shapes.Turn | None:
 
 
 def _seat(table: Table, hand: Hand) -> shapes.Seat:
+    away = (table.game.away_until or {}).get(str(hand.seat))
     return {
         "seat": hand.seat,
         "player": table.name_of(hand),
@@ -154,6 +171,7 @@ def _seat(table: Table, hand: Hand) -> shapes.Seat:
         "reserve_left": hand.reserve_left,
         "place": hand.place,
         "out_by": hand.exit_reason or None,
+        "away_until": datetime.fromisoformat(away) if away else None,
     }
 
 
@@ -164,5 +182,6 @@ def _you(game: Game, hand: Hand) -> shapes.You:
         "hand_version": hand.hand_version,
         "legal": legal_cards(hand.cards, game.total) if game.turn_seat == hand.seat else [],
         "orders": orders(cast("Orders", hand.orders), hand) if hand.orders else None,
+        "last_prefer": hand.last_prefer,
         "seen_version": hand.seen_version,
     }

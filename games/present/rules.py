@@ -126,6 +126,11 @@ def rulebook(defaults: Any) -> Rulebook:
     }
 
 
+def card_name(card: str, language: str) -> str:
+    english, dutch, *_ = _JOKERS.get(card, (card, card))
+    return dutch if language == "nl" else english
+
+
 def _card(card: str) -> CardInfo:
     number = (card, card, f"Adds {card} to the total.", f"Telt {card} op bij het totaal.")
     name_en, name_nl, effect_en, effect_nl = _JOKERS.get(card, number)

@@ -1,7 +1,7 @@
 """The shapes of a view, a move and a record. The OpenAPI document is made from these."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, NotRequired
 from uuid import UUID
 
 from core.api.shapes import OpenEnum, Page, Shape
@@ -57,6 +57,8 @@ class Seat(Shape):
     place: int | None
     """Set when the game has finished."""
     out_by: Annotated[str, OpenEnum(EXIT_REASONS)] | None
+    away_until: datetime | None
+    """The end of a vacation that is stopping this seat's clock."""
 
 
 class Orders(Shape):
@@ -75,6 +77,8 @@ class You(Shape):
     legal: list[Card]
     """Distinct cards in deck order. Empty unless it is your turn."""
     orders: Orders | None
+    last_prefer: list[Preference] | None
+    """The `prefer` that a deal or redeal last emptied."""
     seen_version: int
     """The highest version that you marked as seen, or your last card played by hand if later."""
 
@@ -144,6 +148,12 @@ class Game(Shape):
     finished_at: datetime | None
 
 
+class Gone(Shape):
+    """A game that is no longer yours."""
+
+    id: UUID
+
+
 class Preview(Shape):
     """What an invitation link may say about its game."""
 
@@ -164,6 +174,8 @@ class Move(Shape):
     deadline: datetime | None
     """The deadline that was running."""
     events: list[Event]
+    text: NotRequired[str]
+    """With `lang`: the move in words, as plain text."""
 
 
 class MoveResult(Shape):

@@ -37,6 +37,7 @@ CONDITIONS = (
     Condition("overdue_turns", 0, 180, "Turns are overdue"),
     Condition("failing_games", 0, 180, "The worker fails on some games"),
     Condition("notice_backlog_age_seconds", 60, 10, "Notices are going out late"),
+    Condition("mails_stuck_age_seconds", 1800, 10, "Mail is not going out"),
     Condition("backup_age_seconds", 26 * 3600, 900, "The daily backup is overdue"),
 )
 

@@ -73,9 +73,9 @@ def update_deadline(table: Table, outages: list[Span] | None = None) -> None:
         return
     if outages is None:
         outages = selectors.outages_owed(table.now)
-    vacation = _current_breaks(table).vacation
-    if vacation and vacation != Breaks.from_json(game.turn_breaks).vacation:
-        changed_at = max(vacation.start, game.clock_since)
+    current = _current_breaks(table)
+    if current.vacation and current.vacation != Breaks.from_json(game.turn_breaks).vacation:
+        changed_at = max(current.changed_at or current.vacation.start, game.clock_since)
         credit_outages(
             game, [Span(o.start, min(o.end, changed_at)) for o in outages if o.start < changed_at]
         )
@@ -84,6 +84,18 @@ def update_deadline(table: Table, outages: list[Span] | None = None) -> None:
         if left:
             _start(game, changed_at, left)
     credit_outages(game, outages)
+
+
+def update_who_is_away(table: Table) -> None:
+    """It is stored, so that a vacation's start and end raise the revision like any other change."""
+    game, away, changes_at = table.game, {}, []
+    for hand in table.hands if table.active and game.breaks else ():
+        breaks = hand.lives and hand.player_id and table.people[hand.player_id].breaks
+        if breaks and (vacation := Breaks.from_json(breaks).vacation):
+            changes_at += [moment for moment in vacation if moment > table.now]
+            if vacation.start <= table.now < vacation.end:
+                away[str(hand.seat)] = vacation.end.isoformat()
+    game.away_until, game.away_changes_at = away or None, min(changes_at, default=None)
 
 
 def credit_outages(game: Game, outages: Iterable[Span]) -> None:

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from core.hints import hint
 from core.wording import duration
+from games.feed_types import GAME_FEED_TYPES
 from games.feed_types.base import game_link
 from games.models import Game, Removal
 from games.services import clocks, seating, turns
@@ -88,8 +89,11 @@ def abort(order: Order) -> None:
 
 def resend(order: Order, notice_id: int) -> None:
     with _audited_change(order, "resend") as (_, about):
-        if not (notice := Notice.objects.filter(game=order.game_id, pk=notice_id).first()):
-            raise Refused("This game has no such notice.")
+        # Resending one of these would show in the game's notes, and so betray that it exists.
+        secret = [feed_type.name for feed_type in GAME_FEED_TYPES if feed_type.betrays_orders]
+        notices = Notice.objects.filter(game=order.game_id).exclude(type__in=secret)
+        if not (notice := notices.filter(pk=notice_id).first()):
+            raise Refused("This game has no such notice that can be resent.")
         reasons = outbox.why_not_sent(notice)
         require(not reasons, f"Nothing would be sent. {' '.join(dict.fromkeys(reasons))}")
         Notice.objects.filter(pk=notice_id).update(to_send=True)

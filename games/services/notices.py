@@ -14,8 +14,8 @@ def write_notices(table: Table) -> None:
     game = table.game
     changes = table.changes(game)
     for feed_type in _IN_FEED_ORDER:
-        for player_id, version, deadline in feed_type.recipients(table, changes):
-            table.tell(player_id, feed_type.name, version, deadline)
+        for to in feed_type.recipients(table, changes):
+            table.tell(to.player_id, feed_type.name, to.version, to.deadline, to.sender_id)
     if game.deadline:
         game.turn_told = True
     if game.over and (table.new_notices or "status" in changes):

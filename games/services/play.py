@@ -7,7 +7,6 @@ from core.problems import Problem
 from games import engine, selectors
 from games.engine.view import seat_view
 from games.models import Hand, Move
-from games.policy import orders as policy
 from games.policy.orders import Orders
 from games.services import turns
 from games.services.writer import conflict, locked_for, require_active, seat_of
@@ -30,8 +29,9 @@ def play_card(
         dealt = hand.hand_version
         _play(table, hand, card)
         if orders is not KEEP and table.active and hand.lives:
-            replaced = hand.hand_version != dealt
-            hand.orders = policy.after_new_hand(orders) if orders and replaced else orders
+            hand.orders = orders
+            if hand.hand_version != dealt:
+                turns.empty_ranking(table, hand)
     return table, table.new_moves
 
 

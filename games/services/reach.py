@@ -39,7 +39,8 @@ def withdraw_invitations_between(one: UUID, other: UUID) -> None:
         invitations = Invitation.objects.filter(player=guest, game__creator=host)
         for game_id in list(invitations.values_list("game", flat=True)):
             with locked(game_id) as table:
-                seating.withdraw_invitation(table, guest)
+                if guest in table.invited:  # to the host, it looks like declining
+                    seating.give_up_place(table, guest)
 
 
 def clear_suspended_from_open_games() -> None:

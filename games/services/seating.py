@@ -48,6 +48,8 @@ def withdraw_invitation(table: Table, player_id: UUID) -> None:
 
 def give_up_place(table: Table, player_id: UUID) -> None:
     """Their seat or their invitation. The creator's going cancels the game."""
+    if player_id in table.people or player_id in table.invited:
+        table.departed.append(player_id)
     withdraw_invitation(table, player_id)
     if hand := table.hand_of(player_id):
         remove_seat(table, hand)

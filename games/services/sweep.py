@@ -36,7 +36,10 @@ def sweep() -> None:
     now = timezone.now()
     if web_was_up := selectors.working_until(now).get(Heartbeat.WEB):
         horizon = Horizon(min(web_was_up, now), selectors.outages_owed(now))
-        more += [part(horizon) for part in (_apply_timeouts, _remind, _expire_open_games)]
+        more += [
+            part(horizon)
+            for part in (_apply_timeouts, _remind, _expire_open_games, _show_who_is_away)
+        ]
     heartbeat.beat(Heartbeat.SWEEP)
     if credit_outages(PART_SECONDS) or any(more):
         hint("sweep")
@@ -70,3 +73,8 @@ def _expire_open_games(horizon: Horizon) -> bool:
 
     due = available_to_workers().filter(expires_at__lte=horizon.at).order_by("expires_at")
     return for_each_game(due, act, PART_SECONDS)
+
+
+def _show_who_is_away(horizon: Horizon) -> bool:
+    due = available_to_workers().filter(away_changes_at__lte=timezone.now())
+    return for_each_game(due, clocks.update_who_is_away, PART_SECONDS)

@@ -128,7 +128,15 @@ def _renew_hands(table: Table) -> None:
     for hand in table.hands:
         if hand.lives:
             hand.hand_version = table.game.version
-            hand.orders = hand.orders and orders.after_new_hand(hand.orders)
+            empty_ranking(table, hand)
+
+
+def empty_ranking(table: Table, hand: Hand) -> None:
+    """If it was for the hand that has just been replaced."""
+    if hand.orders and orders.are_for_this_hand(hand.orders):
+        hand.last_prefer = hand.orders["prefer"]
+        hand.orders = orders.after_new_hand(hand.orders)
+        table.rankings_emptied.add(hand.seat)
 
 
 def _end(table: Table, status: Status, reason: str) -> None:

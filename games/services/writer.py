@@ -11,8 +11,8 @@ from core.problems import Problem
 from games import store
 from games.models import Hand
 from games.present import games as present
-from games.selectors import no_such_game
-from games.services import turns
+from games.selectors import all_games_subject, no_such_game
+from games.services import clocks, turns
 from games.services.notices import write_notices
 from games.table import Table
 from notifications.streams.wakeups import wake
@@ -32,6 +32,7 @@ def locked(game_id: UUID, *, wait: bool = True) -> Iterator[Table]:
         yield table
         if table.changed:
             turns.play_automatic_turns(table)
+            clocks.update_who_is_away(table)
             write_notices(table)
             to_send = store.save(table)
             transaction.on_commit(lambda: _after_commit(table, to_send))
@@ -61,7 +62,8 @@ def require_active(table: Table, hand: Hand) -> None:
 
 
 def _after_commit(table: Table, to_send: bool) -> None:
-    wake([table.game.id, *(told.player_id for told in table.new_notices)])
+    seated = map(all_games_subject, {*table.people, *table.seated_as_read})
+    wake([table.game.id, *seated, *(notice.player_id for notice in table.new_notices)])
     if to_send:
         hint("deliver")
     if table.game.automatic and not table.game.paused:

@@ -5,7 +5,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from core.api.endpoint import EventStream, endpoint
-from core.api.fields import StrictSerializer, integer_in
+from core.api.fields import integer_in
+from core.api.language import LanguageQuery
 from core.api.pagination import LimitQuery
 from core.api.view import ApiView
 from notifications.api.streams import RESUME_HEADER, held_open
@@ -14,7 +15,7 @@ from notifications.streams import streaming
 from notifications.streams.followers import FeedFollower
 
 
-class FeedStreamQuery(StrictSerializer):
+class FeedStreamQuery(LanguageQuery):
     after = serializers.CharField(
         required=False,
         help_text="A cursor or an item's id, or `now` to skip all so far. "
@@ -40,7 +41,7 @@ class MyFeed(ApiView):
         Follow `cursor`, and you get each item of every game once and in order.
         """
         after, wait, limit = self.query.get("after"), self.query["wait"], self.query["limit"]
-        follower = FeedFollower(self.caller, after)
+        follower = FeedFollower(self.caller, after, language=self.query.get("lang"))
         just_the_cursor = _is_now(after)
         entries = [] if just_the_cursor else follower.read(limit)
         if wait and not entries and not just_the_cursor:
@@ -65,7 +66,8 @@ class MyFeedStream(ApiView):
         """
         resumed = request.headers.get("Last-Event-ID", "").strip()
         after = resumed or self.query.get("after")
-        follower = FeedFollower(self.caller, after, "Last-Event-ID" if resumed else "after")
+        field = "Last-Event-ID" if resumed else "after"
+        follower = FeedFollower(self.caller, after, field, self.query.get("lang"))
         # So that a client which reconnects before its first item does not skip to a later "now".
         opening = f"id: {follower.cursor}\n\n".encode() if _is_now(after) else b""
         return held_open(self, streaming.event_stream(follower, opening))

@@ -2,9 +2,10 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
+from uuid import UUID
 
 from notifications.models import Delivery, Notice
 
@@ -25,10 +26,23 @@ class Message(NamedTuple):
     address: str  # in words for an admin, with no secret in it
     send: Callable[[], Outcome]  # makes one attempt, and must not use the database
     for_a_person: bool = True  # not for a program, so the limit on each sender applies
+    includes: Sequence[UUID] = ()  # other deliveries of the lane that go out in this message
 
 
 class Skip(Exception):
     """The message should not be sent, for this reason."""
+
+
+class PrivateSkip(Skip):
+    """A reason that could betray a player's orders, or how far they have looked."""
+
+
+class Hold(Exception):
+    """This one delivery should wait, for this reason."""
+
+    def __init__(self, reason: str, until: datetime) -> None:
+        super().__init__(reason)
+        self.until = until
 
 
 class Postpone(Exception):
@@ -56,7 +70,7 @@ class Channel(ABC):
 
     @abstractmethod
     def prepare(self, delivery: Delivery) -> Message:
-        """What would be sent now, or raise `Skip` or `Postpone`. It changes nothing."""
+        """What would be sent now, or raise `Skip`, `Hold` or `Postpone`. It changes nothing."""
 
     def after_attempt(self, delivery: Delivery, outcome: Outcome) -> datetime | None:
         """Note what the attempt says about the address. Returns until when its whole lane waits."""

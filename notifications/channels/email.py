@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.core.mail import EmailMessage
 
+from notifications.channels import item_mail
 from notifications.channels.base import Channel, Message, Outcome, Skip
 from notifications.feed_types import FEED_TYPES
 from notifications.models import Delivery, Notice
@@ -29,9 +30,11 @@ class EmailChannel(Channel):
         return []
 
     def prepare(self, delivery: Delivery) -> Message:
-        message = _compose(delivery)
+        message, includes = (
+            item_mail.compose(delivery) if delivery.notice else (_about_the_account(delivery), [])
+        )
         message.extra_headers["Message-ID"] = f"<{delivery.id.hex}@{mail.domain()}>"
-        return Message(message.to[0], partial(_send, message, delivery.id))
+        return Message(message.to[0], partial(_send, message, delivery.id), includes=includes)
 
     def after_attempt(self, delivery: Delivery, outcome: Outcome) -> None:
         """The account shows that its address was refused, so that its owner can put it right."""
@@ -68,20 +71,9 @@ def _said(error: OSError) -> str:
     return re.sub(r"[^\s<'\"]+@[^\s>'\"]+", "(address)", str(error))[:300]
 
 
-def _compose(delivery: Delivery) -> EmailMessage:
-    if delivery.notice:
-        return _about_a_feed_item(delivery.notice, delivery.player)
+def _about_the_account(delivery: Delivery) -> EmailMessage:
     if wording := mail.about_the_account(delivery.type, delivery.player, delivery.details):
         return mail.compose(delivery.player, wording)
     if delivery.details is not None:
         raise Skip("There is no confirmed address.")
     raise Skip("The address has changed or been confirmed since.")
-
-
-def _about_a_feed_item(notice: Notice, player: Player) -> EmailMessage:
-    feed_type = FEED_TYPES[notice.type]
-    if not player.email_confirmed:
-        raise Skip("The address is not confirmed.")
-    if feed_type.mail_kind in player.muted_mail:
-        raise Skip(f"The player has switched {feed_type.mail_kind} mails off.")
-    return mail.compose(player, feed_type.mail(notice, player), feed_type.mail_kind)

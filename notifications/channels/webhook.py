@@ -77,5 +77,8 @@ def _payload(delivery: Delivery, form: str) -> object:
     notice, player = delivery.notice, delivery.player
     if form == "json":
         return feed.item(notice, player.username) if notice else feed.test_item(delivery)
-    line = FEED_TYPES[notice.type].chat_line(notice, player) if notice else _("This webhook works.")
-    return chat.chat_payload(form, player.username, line)
+    text, link = _("This webhook works."), ""
+    if notice:
+        feed_type = FEED_TYPES[notice.type]
+        text, link = feed_type.text(notice, {}, for_chat=True), feed_type.link(notice)
+    return chat.chat_payload(form, f"{player.username}: {text}", link)

@@ -48,7 +48,7 @@ def note_failure(webhook: Webhook, outcome: Outcome) -> datetime | None:
         retry_at_was_asked=bool(asked),
     )
     if outcome.final:
-        switch_off(webhook, str(outcome.error))
+        switch_off(webhook, str(outcome.error), outcome.status_code)
     elif now - failing_since >= OFF_AFTER:
         switch_off(webhook, f"Every attempt has failed for a day. {outcome.error}")
     else:
@@ -58,10 +58,10 @@ def note_failure(webhook: Webhook, outcome: Outcome) -> datetime | None:
 
 @sql.retry_lost_races
 @transaction.atomic
-def switch_off(webhook: Webhook, reason: str) -> None:
+def switch_off(webhook: Webhook, reason: str, status: int | None = None) -> None:
     """The owner is told once."""
     if Webhook.objects.filter(pk=webhook.pk, disabled_reason="").update(disabled_reason=reason):
-        details = {"host": webhook.host, "reason": reason}
+        details = {"host": webhook.host, "status": status, "new_password": reason == NEW_PASSWORD}
         AccountMail.objects.create(
             player_id=webhook.player_id, kind=AccountMail.WEBHOOK_OFF, details=details
         )

@@ -24,15 +24,13 @@ class SlackMessage(Shape):
     unfurl_links: bool
 
 
-def chat_payload(chat: str, username: str, line: str) -> DiscordMessage | SlackMessage:
+def chat_payload(chat: str, text: str, link: str = "") -> DiscordMessage | SlackMessage:
     if chat == "discord":
-        name = username.replace("_", "\\_")  # the only character of a username that is markup
-        return {
-            "content": f"{name}: {line}",
-            "allowed_mentions": {"parse": []},
-            "flags": _SUPPRESS_EMBEDS,
-        }
-    return {"text": f"{username}: {line}", "mrkdwn": False, "unfurl_links": False}
+        text = text.replace("_", "\\_")  # the only markup that a username can hold
+    line = f"{text} {link}".rstrip()
+    if chat == "discord":
+        return {"content": line, "allowed_mentions": {"parse": []}, "flags": _SUPPRESS_EMBEDS}
+    return {"text": line, "mrkdwn": False, "unfurl_links": False}
 
 
 def harmless_in_chat(name: str) -> str:

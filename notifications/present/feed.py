@@ -1,16 +1,18 @@
 """Feed items, for the feed, its stream and webhooks. They say when to look, and hold no card."""
 
 import operator
+from collections.abc import Iterable
 from datetime import datetime
 from functools import cache, reduce
 from types import new_class
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 from uuid import UUID
 
+from django.utils import translation
 from typing_extensions import TypeAliasType
 
 from core.api.shapes import AnyStringExcept, Shape
-from notifications.feed_types import FEED_TYPES
+from notifications.feed_types import FEED_TYPES, Cache
 from notifications.models import Delivery, Notice
 
 
@@ -23,6 +25,8 @@ class Item(Shape):
     game_id: UUID
     version: int
     deadline: datetime | None
+    actor: str | None
+    text: NotRequired[str]
 
 
 class UnknownItem(Item):
@@ -64,6 +68,7 @@ class WebhookTest(Shape):
     game_id: None
     version: None
     deadline: None
+    actor: None
 
 
 class FeedPage(Shape):
@@ -86,7 +91,25 @@ def item(notice: Notice, username: str) -> FeedItem:
         "game_id": notice.game_id,
         "version": notice.version,
         "deadline": notice.deadline,
+        "actor": actor(notice) if FEED_TYPES[notice.type].has_actor else None,
     }
+
+
+def items(notices: Iterable[Notice], language: str | None = None) -> list[FeedItem]:
+    """With a language, each gains its `text`."""
+    if not language:
+        return [item(notice, notice.player.username) for notice in notices]
+    shared: Cache = {}
+    with translation.override(language):
+        return [
+            {**item(each, each.player.username), "text": FEED_TYPES[each.type].text(each, shared)}
+            for each in notices
+        ]
+
+
+def actor(notice: Notice) -> str | None:
+    sender = notice.sender
+    return sender.username if sender and not sender.deletion_started_at else None
 
 
 def test_item(delivery: Delivery) -> WebhookTest:
@@ -98,4 +121,5 @@ def test_item(delivery: Delivery) -> WebhookTest:
         "game_id": None,
         "version": None,
         "deadline": None,
+        "actor": None,
     }

@@ -40,8 +40,10 @@ class Follower(ABC):
 class FeedFollower(Follower):
     current_positions = staticmethod(latest_numbers)
 
-    def __init__(self, caller: Caller, after: str | None, field: str = "after") -> None:
-        self.subject = caller.id
+    def __init__(
+        self, caller: Caller, after: str | None, field: str = "after", language: str | None = None
+    ) -> None:
+        self.subject, self._language = caller.id, language
         self.token_id = caller.token_id
         floor, last = feed_bounds(caller.id)
         if after is None:
@@ -63,5 +65,5 @@ class FeedFollower(Follower):
         found = notices(self.subject, self.position, limit)
         if found:
             self.position = found[-1].number
-        items = (feed.item(notice, notice.username) for notice in found)
+        items = feed.items(found, self._language)
         return [Entry(item["id"], item["type"], item) for item in items]

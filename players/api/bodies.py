@@ -17,6 +17,7 @@ from core.api.fields import (
     Timestamp,
     integer_in,
 )
+from core.api.language import LANGUAGES
 from players.models import INVITATIONS, MIN_PASSWORD_LENGTH, USERNAME_PATTERN, USERNAME_RULE
 
 MAX_QUIET_HOURS = 12
@@ -102,6 +103,8 @@ class EmailPreferencesChange(StrictSerializer):
     turn = serializers.BooleanField(required=False)
     reminder = serializers.BooleanField(required=False)
     result = serializers.BooleanField(required=False)
+    invitation = serializers.BooleanField(required=False)
+    hand = serializers.BooleanField(required=False)
 
 
 class QuietHoursChange(StrictSerializer):
@@ -129,6 +132,7 @@ class AccountChange(StrictSerializer):
     )
     email_preferences = EmailPreferencesChange(required=False)
     invitations = CaseInsensitiveChoice(INVITATIONS, open_ended=True, required=False)
+    language = CaseInsensitiveChoice(LANGUAGES, open_ended=True, required=False)
     time_zone = serializers.CharField(required=False, help_text="Such as Europe/Amsterdam.")
     quiet_hours = QuietHoursChange(required=False, allow_null=True)
 

@@ -38,7 +38,7 @@ _TAGS = {
     "lobby": "Taking and giving up seats",
     "orders": "Having obvious cards played for you",
     "feed": "Knowing when to move",
-    "webhooks": "Having your feed posted to you",
+    "webhooks": "Having your feed posted to you, or pushed to a browser",
     "vacation": "Stopping your clocks",
     "tokens": "Signing in and out",
     "email": "Addresses and passwords",

@@ -18,6 +18,9 @@ _ANNA = UUID("9d1c0b7e-44aa-4c1f-8a57-3b1f6f0c2d10")
 _GAME = UUID("2630215b-20ac-4b07-bf7b-9d7f5572c5dd")
 _PASSWORD = "five lives left"
 
+_BROWSER_KEY = (
+    "BFFZC3pRUUDS14TIVghmj9_vjIL9H1vlJCFVSg3D0DPt4MF9qJBKcn2K4b82v4p5Jg0BLwDU2AiI0dC7RP2hbaQ"
+)
 _FROM_THE_MAIL = "the last part of the link in the mail"
 
 _ORDERS = {
@@ -47,6 +50,11 @@ REQUESTS = {
     "MoveRequest": {"card": "2", "version": 1},
     "InviteCodeRequest": {"uses": 3},
     "ReportRequest": {"player": "bram", "reason": "name", "text": "It passes for an admin's."},
+    "PushSubscriptionRequest": {
+        "endpoint": "https://push.example/send/4be0643f1d98573b",
+        "expirationTime": None,
+        "keys": {"p256dh": _BROWSER_KEY, "auth": "c3VwZXIgNSBleGFtcGxlIQ"},
+    },
     "SeenRequest": {"version": 1},
     "VacationRequest": {"days": 7},
     "PasswordCheck": {"password": _PASSWORD},

@@ -217,7 +217,7 @@ def test_the_backlog_leaves_out_a_players_own_slow_receiver_and_links_to_a_list(
     Delivery.objects.filter(type="game_started").update(leased_until=clock.after(9))
     assert statistics.gather().notice_backlog_age == 0
     link = re.search(r'href="([^"]*delivery/\?[^"]*)"', support.page("/admin/"))[1]
-    assert support.page(link).count("x.example (json") == 2
+    assert support.page(link).count("x.example (json") == 3
 
 
 def test_a_stopped_bots_worker_shows_a_banner_and_stops_no_clock(clock, support):

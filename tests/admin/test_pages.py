@@ -226,3 +226,25 @@ def test_the_front_page_shows_the_latest_backups_age(clock, support, settings, t
     (tmp_path / "daily.dump").touch()
     os.utime(tmp_path / "daily.dump", (clock.after(-7200).timestamp(),) * 2)
     assert '""><b>2 h</b> since the latest backup' in support.page("/admin/")
+
+
+def test_what_would_betray_orders_is_hidden_while_the_game_runs(
+    transactional_db, moderator, inbox, anna, bram, dana
+):
+    game = start(anna, bram, dana, hands=["redeal 1 1", "1 1", "1 1"])
+    ok(dana.put(at(game, "orders"), prefer=[{"card": "1"}], hand_version=1))
+    ok(anna.play(game, "redeal"), 201)
+    inbox.fetch()
+    pages = [
+        game_url(game),
+        f"/admin/players/player/{dana.id}/change/",
+        "/admin/notifications/delivery/",
+    ]
+    assert not re.search(
+        "hand.dealt|Held, in case", "".join(map(moderator.page, pages)), re.IGNORECASE
+    )
+    for user in (anna, bram):
+        ok(user.post(at(game, "resign")))
+    assert re.search(
+        "hand.dealt.*Held, in case", moderator.page(game_url(game)), re.DOTALL | re.IGNORECASE
+    )

@@ -69,4 +69,4 @@ def test_an_export_is_the_same_however_small_its_batches(clock, anna, bram, monk
     monkeypatch.setattr(export, "in_batches", partial(in_batches, size=2))
     monkeypatch.setattr(json_stream, "CHUNK_BYTES", 10)
     assert ok(anna.get("/me/export")) == whole
-    assert [len(whole[name]) for name in ("games", "feed", "deliveries")] == [3, 6, 6]
+    assert [len(whole[name]) for name in ("games", "feed", "deliveries")] == [3, 9, 9]

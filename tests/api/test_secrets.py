@@ -6,6 +6,7 @@ from unittest import mock
 
 import pytest
 
+from games.api.followers import MyGamesFollower
 from games.api.urls import urlpatterns
 from games.models import Game, Hand, Move
 from tests.support import at, log_text, ok, play_out, refused, start
@@ -34,6 +35,7 @@ def swap_hidden_cards(game, keep_seat):
 def everything_read_by(user, game):
     paths = [at(game), at(game, "moves"), at(game, "record"), at(game, "orders")]
     paths += ["/games", "/me/games", "/me/feed", "/me/export"]
+    paths += [at(game, "moves?lang=en"), "/me/feed?lang=nl"]
     answers = [user.get(path) for path in paths] + [
         user.post(at(game, "moves"), card=card, version=version)
         for card in ("7", "killer")
@@ -41,7 +43,8 @@ def everything_read_by(user, game):
     ]
     for answer in answers:
         del answer["X-Request-ID"]
-    return [answer.serialize() for answer in answers]
+    streamed = user.id and MyGamesFollower(mock.Mock(id=uuid.UUID(user.id)), False).read()
+    return [repr(streamed).encode(), *(answer.serialize() for answer in answers)]
 
 
 @pytest.mark.parametrize("reader", ["seated", "spectator", "signed out"])

@@ -205,3 +205,19 @@ def test_the_example_receiver_takes_only_what_is_signed(pair):
         finally:
             receiver.terminate()
         assert receiver.stdout.read() == f"invited for {bram.name} in {game['id']}\n"
+
+
+def test_one_stream_follows_all_my_games_across_servers(pair):
+    anna, bram = pair
+    running, waiting = start_game(pair), anna.post("/games", players=3, visibility="public")
+    with stream(bram, "/me/games/stream") as events:
+        first = events.next()
+        assert (first.name, first.data) == ("game", bram.view(running))
+        bram.post(f"/games/{waiting['id']}/join")
+        assert events.next().data == bram.view(waiting)
+        bram.send("POST", f"/games/{waiting['id']}/leave")
+        assert events.next()[1:] == ("gone", {"id": waiting["id"]})
+        anna.post(f"/games/{running['id']}/resign")
+        assert events.next().data["status"] == "finished"
+    with stream(bram, f"/games/{running['id']}/stream?after=1&lang=en") as moves:
+        assert moves.next().data["text"] == f"{anna.name} resigned. {bram.name} wins the game."

@@ -1,6 +1,5 @@
-"""Mail, through a real SMTP server on loopback."""
+"""Addresses and account mail, through a real SMTP server on loopback."""
 
-import re
 import ssl
 
 import pytest
@@ -15,11 +14,9 @@ from harness.client import PASSWORD
 from harness.processes import free_port
 from notifications.models import Delivery
 from tests.mail import Inbox, link
-from tests.support import User, at, bad_field, deliver, ok, refused, start
+from tests.support import User, bad_field, deliver, ok, refused, start
 
 pytestmark = pytest.mark.usefixtures("transactional_db")
-
-ONES = "1 1 1 1"
 
 
 def reasons():
@@ -39,56 +36,6 @@ def test_only_a_confirmed_address_gets_game_mails(inbox, bram):
     assert not ok(dana.patch("/me", email="other@example.org"))["email_confirmed"]
     assert Client().post(link(mail)).status_code == 400
     assert [mail["To"] for mail in inbox.fetch()] == ["other@example.org", "dana@example.org"]
-
-
-def test_turn_reminder_and_result_mails_hold_no_card(clock, inbox, dana, bram):
-    name = "<b>Zoë</b> Bcc: x@example.org"
-    game = start(dana, bram, name=name, hands=["killer redeal", "total21"])
-    mails = inbox.fetch()
-    clock.run(18 * 3600)
-    mails += inbox.fetch()
-    ok(bram.post(at(game, "resign")))
-    mails += inbox.fetch()
-    starts = ("It is your turn in", "Your time is running out in", "Play is over in")
-    assert [mail["Subject"].strip() for mail in mails] == [f'{words} "{name}"' for words in starts]
-    assert {(mail.get_content_type(), mail["Bcc"]) for mail in mails} == {("text/plain", None)}
-    assert "Play by Tue 08 Jan 2030, 12:00 (UTC)" in mails[0].get_content()
-    assert "Won by dana." in mails[2].get_content()
-    assert not re.search("killer|redeal|total21", "".join(map(str, mails)))
-
-
-def test_a_turn_mail_is_dropped_if_the_player_has_moved(inbox, dana):
-    game = start(dana, bots=["steady"], hands=[ONES, ONES])
-    ok(dana.play(game), 201)
-    assert len(inbox.fetch()) == 1
-    assert reasons() == ["The turn was over before the mail could go."]
-
-
-def test_a_live_game_sends_no_turn_mail(inbox, dana, bram):
-    start(dana, bram, clock={"turn_seconds": 599})
-    assert (inbox.fetch(), "short turns" in reasons()[0]) == ([], True)
-
-
-def test_one_click_unsubscribes_from_that_kind_only(inbox, dana, bram):
-    start(dana, bram)
-    (mail,) = inbox.fetch()
-    assert mail["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
-    address = mail["List-Unsubscribe"].strip("<> ")
-    strict = Client(enforce_csrf_checks=True)
-    assert strict.post(address, {"List-Unsubscribe": "One-Click"}).status_code == 200
-    start(dana, bram)
-    assert (inbox.fetch(), reasons()) == ([], ["The player has switched turn mails off."])
-    changed = ok(dana.patch("/me", email_preferences={"result": False}))
-    assert changed["email_preferences"] == {"turn": False, "reminder": True, "result": False}
-
-
-def test_a_mail_is_tried_again(clock, inbox, dana, bram):
-    inbox.refusal = "451 Try later"
-    start(dana, bram)
-    assert inbox.fetch() == []
-    inbox.refusal = None
-    clock.wait(3)
-    assert len(inbox.fetch()) == 1
 
 
 def test_a_reset_link_works_once_and_signs_out_everywhere(inbox, dana, nobody):
@@ -125,15 +72,6 @@ def test_with_no_mail_server_mails_are_files(settings, tmp_path):
     deliver()
     (path,) = (tmp_path / "mail").iterdir()
     assert "/email/confirm/" in path.read_text()
-
-
-def test_a_mail_that_is_refused_for_good_is_logged_and_not_retried(inbox, dana, bram, caplog):
-    inbox.refusal = "554 Spam, says <dana@example.org>"
-    start(dana, bram)
-    deliver()
-    assert Delivery.objects.get(type="your_turn").status == "failed"
-    logged = "".join(map(JsonFormatter().format, caplog.records))
-    assert ("Spam, says" in logged, "dana@" in logged) == (True, False)
 
 
 @pytest.mark.parametrize(("password", "status"), [("right", "delivered"), ("hunter2", "pending")])

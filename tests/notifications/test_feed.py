@@ -25,15 +25,15 @@ def test_a_player_is_told_all_that_concerns_them_in_order(clock, anna, bram):
     for _ in range(2):
         ok(anna.play(game), 201)
         clock.run(DAY)
-    assert types(anna) == ["game_started", "your_turn", "your_turn", "game_over"]
+    assert types(anna) == ["player_joined", "game_started", "your_turn", "your_turn", "game_over"]
     assert types(bram) == [
         "invited", "game_started", "your_turn", "turn_missed",
         "your_turn", "turn_missed", "eliminated", "game_over",
     ]  # fmt: skip
-    item = feed(anna)["results"][1]
+    item = feed(anna)["results"][2]
     assert item == {
         "id": item["id"], "type": "your_turn", "at": game["started_at"], "player": "anna",
-        "game_id": game["id"], "version": 1, "deadline": game["turn"]["deadline"],
+        "game_id": game["id"], "version": 1, "deadline": game["turn"]["deadline"], "actor": None,
     }  # fmt: skip
     assert types(anna, item["id"]) == ["your_turn", "game_over"]
 

@@ -72,7 +72,7 @@ def test_feed_items_are_posted_signed_and_in_order(anna, bram, receiver):
         Verifier(webhook["secret"]).verify(got.body, got.headers) for got in receiver.received
     ]
     assert posted == ok(anna.get("/me/feed"))["results"]
-    assert [d["status"] for d in deliveries(anna, webhook)] == ["delivered"] * 2
+    assert [d["status"] for d in deliveries(anna, webhook)] == ["delivered"] * 3
     check_shape("FeedItem", posted[0])
     assert "secret" not in anna.all("/me/webhooks")[0]
     refused(bram.get(f"/me/webhooks/{webhook['id']}/deliveries"), 404, "not_found")
@@ -89,7 +89,7 @@ def test_several_senders_post_a_backlog_once_and_in_order(anna, bram, receiver):
             senders.drain(webhook["id"])
 
     together(send, send, send)
-    assert len(receiver.received) == 30
+    assert len(receiver.received) == 45
     assert [got.json for got in receiver.received] == ok(anna.get("/me/feed"))["results"]
 
 
@@ -360,7 +360,7 @@ def test_a_failure_holds_back_the_whole_webhook_and_keeps_its_order(clock, anna,
     assert posts_in(4, clock, receiver) == 2
     start(anna, bram)
     receiver.answer, receiver.received[:] = lambda request: 204, []
-    assert posts_in(8, clock, receiver) == 10
+    assert posts_in(8, clock, receiver) == 15
     assert [got.json for got in receiver.received] == ok(anna.get("/me/feed"))["results"]
 
 
@@ -380,7 +380,11 @@ def test_one_item_that_the_receiver_cannot_take_blocks_no_other(clock, anna, bra
     start(anna, bram)
     posts_in(30, clock, receiver)
     outcomes = {sent["type"]: sent["status"] for sent in deliveries(anna, webhook)}
-    assert outcomes == {"game_started": "pending", "your_turn": "delivered"}
+    assert outcomes == {
+        "player_joined": "delivered",
+        "game_started": "pending",
+        "your_turn": "delivered",
+    }
 
 
 @pytest.mark.parametrize("asked", ["600", "599.5", "Mon, 07 Jan 2030 12:10:00 GMT"])
@@ -392,7 +396,7 @@ def test_retry_after_holds_back_every_post_and_even_a_test(clock, anna, bram, re
     receiver.answer = lambda request: 204
     clock.wait(598)
     assert (try_out(anna, webhook)["status"], len(receiver.received)) == ("pending", 1)
-    assert posts_in(3, clock, receiver) == 3
+    assert posts_in(3, clock, receiver) == 4
 
 
 def test_pauses_are_spread_out():

@@ -16,6 +16,7 @@ import welcomePage from "./pages/welcome.js";
 import { loadRules } from "./parts/cards.js";
 import { rememberForms } from "./parts/form-memory.js";
 import { button } from "./parts/forms.js";
+import { installServiceWorker, renewPush } from "./push.js";
 import { loadService } from "./service.js";
 import { session } from "./session.js";
 import { revokeOldTokens } from "./sign-in.js";
@@ -25,6 +26,7 @@ const signedOut = (page) => (context) => (session.get() ? location.replace("#/")
 
 const ROUTES = [
   [/^\/games\/([\w-]+)$/, gamePage],
+  [/^\/games\/([\w-]+)\/(play|rank)$/, signedIn(gamePage)], // the links in mails
   [/^\/games\/([\w-]+)\/replay$/, replayPage],
   [/^\/join\/([\w-]+)\/?(\w*)\/?(\w*)$/, joinPage],
   [/^\/register\/(\w+)$/, signedOut(welcomePage)],
@@ -72,6 +74,7 @@ async function route() {
 async function switchLanguage(code) {
   const restore = rememberForms(main);
   localStorage.setItem("language", code);
+  if (session.get()) once("PATCH", "/me", { language: code }).catch(() => {});
   await route();
   restore();
 }
@@ -154,5 +157,9 @@ addEventListener("unhandledrejection", (event) => {
 });
 route();
 checkSession();
+// The client works without push, and the settings say when it is off.
+Promise.all([installServiceWorker(), loadService()])
+  .then(renewPush)
+  .catch(() => {});
 keepFresh(checkSession, new AbortController().signal, 30_000);
 setInterval(updateCountdowns, 1000);

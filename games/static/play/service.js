@@ -4,6 +4,8 @@ import { get } from "./api.js";
 
 export let service;
 
+let loading;
+
 export async function loadService() {
-  service ??= await get("/service");
+  service = await (loading ??= get("/service"));
 }

@@ -2,7 +2,8 @@
 
 import { call, once } from "./api.js";
 import { go, toast } from "./dom.js";
-import { t } from "./i18n.js";
+import { language, t } from "./i18n.js";
+import { switchPushOff } from "./push.js";
 import { session } from "./session.js";
 
 const toRevoke = () => JSON.parse(localStorage.getItem("to revoke")) ?? [];
@@ -15,6 +16,12 @@ export async function signIn(who) {
 
 export async function register(who) {
   const { token } = await once("POST", "/players", who);
+  const locale = {
+    language: language(),
+    time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  };
+  // The account exists by now, and both can be set later.
+  await once("PATCH", "/me", locale, { token }).catch(() => {});
   await begin(token, (await call("GET", "/tokens/current", undefined, { token })).id);
 }
 
@@ -28,6 +35,7 @@ export async function signOut() {
   setToRevoke([...toRevoke(), session.get()]);
   go("/");
   session.end();
+  switchPushOff().catch(() => {}); // revoking the token ends it too
   await revokeOldTokens();
   toast(t(toRevoke().length ? "signedOutOffline" : "signedOut"));
 }

@@ -33,6 +33,7 @@ def signed_in(visit, client, path, **options):
 
 def screenshot(page):
     if folder := os.environ.get("SCREENSHOTS"):  # for a person to look at
+        os.makedirs(folder, exist_ok=True)
         test = os.environ["PYTEST_CURRENT_TEST"].rpartition("::test_")[2][:30]
         page.screenshot(
             path=Path(folder, f"{len(os.listdir(folder)):02}-{test}.png"), full_page=True

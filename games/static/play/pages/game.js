@@ -8,24 +8,26 @@ import { statusInWords, waitsForMe } from "../parts/game-list.js";
 import { hand, jokerEffects } from "../parts/hand.js";
 import { ordersPanel } from "../parts/orders.js";
 import { playerLink } from "../parts/player-link.js";
+import { pushOffer } from "../parts/push-offer.js";
 import { rematchBox } from "../parts/rematch.js";
 import { gameTable, gameTitle, hearts, positionOf } from "../parts/table.js";
 import { optionsInWords, waitingRoom } from "../parts/waiting-room.js";
 
-export default async function gamePage({ root, signal, params: [id] }) {
+export default async function gamePage({ root, signal, params: [id, purpose] }) {
   const live = new LiveGame(id, signal, draw, redraw);
   // These stay put while their contents change, so that what is open or half filled in remains so.
   const [title, table, about] = [h("h1.game-title"), h("div"), h("div")];
-  const [news, orders, rematch] = [
+  const [news, orders, rematch, offer] = [
     catchUp(live, signal),
-    ordersPanel(live),
+    ordersPanel(live, purpose === "rank"),
     rematchBox(live, signal),
+    pushOffer(live),
   ];
   const layout = h(
     "div.play",
     {},
-    h("div", {}, title, news.gist, table),
-    h("div.side", {}, news.panel, orders.element, about),
+    h("div", {}, title, orders.proposal, news.gist, table),
+    h("div.side", {}, offer.element, news.panel, orders.element, about),
     news.announcer,
   );
 
@@ -95,6 +97,7 @@ export default async function gamePage({ root, signal, params: [id] }) {
     news.panel.hidden = !game.version;
     news.draw();
     orders.draw();
+    offer.draw();
     rematch.refresh();
     fill(about, aboutTheGame(game));
   }

@@ -4,9 +4,9 @@ import { Problem, write } from "../api.js";
 import { fill, h, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { sleep } from "../waiting.js";
-import { cardName, rules } from "./cards.js";
+import { card, cardName, rules } from "./cards.js";
 import { button, checkbox, field, form, select, submit } from "./forms.js";
-import { rankingEditor } from "./ranking.js";
+import { proposedRanking, rankingEditor } from "./ranking.js";
 
 export function ordersInWords(orders) {
   const parts = orders && [
@@ -23,10 +23,13 @@ const drafts = new Map();
 /** What a draft starts from. If this changes, the draft no longer fits the game. */
 const basisOf = ({ orders, hand_version }) => ({ hand_version, orders: JSON.stringify(orders) });
 
+const needsRanking = ({ orders, last_prefer }) =>
+  orders?.prefer.length === 0 && last_prefer?.length > 0;
+
 const newDraft = (you) => ({
   basis: basisOf(you),
   edited: false,
-  prefer: structuredClone(you.orders?.prefer ?? []),
+  prefer: structuredClone(needsRanking(you) ? proposedRanking(you) : (you.orders?.prefer ?? [])),
   play_forced: you.orders?.play_forced ?? true,
   until: you.orders?.until ?? "new_hand",
   autopilot: you.orders?.autopilot ?? null,
@@ -39,7 +42,9 @@ function staleness({ basis }, you) {
   return now.orders === basis.orders ? null : "stale_orders";
 }
 
-export function ordersPanel(live) {
+/** `cameToRank` shows the proposal for a new hand even on the player's own turn. */
+export function ordersPanel(live, cameToRank) {
+  const proposal = h("div");
   const [inForce, editor, remark] = [h("small"), h("div"), h("p.note", { role: "status" })];
   const element = h("details.panel", {}, h("summary", {}, t("orders"), inForce), editor);
   const path = `${live.path}/orders`;
@@ -112,20 +117,52 @@ export function ordersPanel(live) {
     fill(editor, contents);
   }
 
+  function drawProposal({ you, turn }) {
+    const wanted = needsRanking(you) && !draft.edited && (cameToRank || turn.seat !== you.seat);
+    const held = draft.prefer.map((entry) => entry.card).filter((name) => you.hand.includes(name));
+    function change() {
+      element.open = true;
+      element.scrollIntoView({ behavior: "smooth" });
+    }
+    fill(
+      proposal,
+      wanted &&
+        h(
+          "section.panel",
+          {},
+          h("p", {}, t("rankNewHand")),
+          h(
+            "p.open-hand",
+            {},
+            [...new Set(held)].map((name) => card(name)),
+          ),
+          h(
+            "p.row",
+            {},
+            button(t("useRanking"), save, { class: "primary" }),
+            button(t("changeRanking"), change),
+          ),
+        ),
+    );
+  }
+
   function draw() {
     const { turn, seats, you } = live.view;
-    element.hidden = !turn || !seats[you?.seat]?.lives;
+    proposal.hidden = element.hidden = !turn || !seats[you?.seat]?.lives;
     if (element.hidden) return;
     inForce.textContent = ordersInWords(you.orders);
     const kept = drafts.get(key());
-    if (!kept || (!kept.edited && staleness(kept, you))) drafts.set(key(), newDraft(you));
+    const drewACard = needsRanking(you) && drawnHand !== you.hand.join();
+    if (!kept || (!kept.edited && (drewACard || staleness(kept, you))))
+      drafts.set(key(), newDraft(you));
     if (draft !== (draft = drafts.get(key()))) drawEditor();
     else if (drawnHand !== you.hand.join()) ranking.draw();
     drawnHand = you.hand.join();
     const stale = staleness(draft, you);
     remark.hidden = !stale;
     remark.textContent = stale ? t(`error.${stale}`) : "";
+    drawProposal(live.view);
   }
 
-  return { element, draw };
+  return { element, proposal, draw };
 }

@@ -5,6 +5,20 @@ import { t } from "../i18n.js";
 import { card, cardName, inDeckOrder, rules } from "./cards.js";
 import { button } from "./forms.js";
 
+const MOST_ENTRIES = 40;
+
+/** The last ranking, with each held card that it lacks put where a timeout would play it. */
+export function proposedRanking({ last_prefer, hand }) {
+  const place = (name) => rules.timeout_order.indexOf(name);
+  const prefer = [...last_prefer];
+  for (const name of hand) {
+    if (prefer.some((entry) => entry.card === name)) continue;
+    const next = prefer.findIndex((entry) => place(entry.card) > place(name));
+    prefer.splice(next < 0 ? prefer.length : next, 0, { card: name });
+  }
+  return prefer.slice(0, MOST_ENTRIES);
+}
+
 /** Edits `draft.prefer`. `hand` gives the cards held now, which can change while ranking. */
 export function rankingEditor(draft, hand) {
   const element = h("div");

@@ -1,7 +1,7 @@
 // The card table. It draws a `position`, which a live view and a replay both provide.
 
 import { h } from "../dom.js";
-import { t } from "../i18n.js";
+import { dateTime, t } from "../i18n.js";
 import { back, card, picture, rules } from "./cards.js";
 
 const ROUND_ARROW = "M20 12a8 8 0 1 1-3-6.200M17.500 1.500V6H13";
@@ -34,6 +34,7 @@ function seatBox(position, seat, name) {
     seat.lives ? t("cardCount", { count: seat.cards }) : t(`out.${seat.out_by}`) || t("out"),
     seat.seat === position.dealer && t("dealer"),
     seat.misses > 0 && t("missed", { count: seat.misses }),
+    seat.away_until && t("seatAway", { time: dateTime(seat.away_until) }),
     seat.place && t("place", { place: seat.place }),
   ];
   return h(

@@ -1,4 +1,4 @@
-import { once } from "../api.js";
+import { once, serverNow } from "../api.js";
 import { h } from "../dom.js";
 import { dateTime, duration, t } from "../i18n.js";
 import { reword } from "../parts/form-errors.js";
@@ -71,11 +71,14 @@ export const vacation = {
     const runOn = games.filter((game) => !game.clock.breaks && game.seats[game.you.seat].lives);
     return { ...away, runOn: runOn.map((game) => ({ id: game.id, title: gameTitle(game) })) };
   },
-  draw({ until, seconds_left, runOn }, save) {
-    const start = ({ back }) =>
-      save("PUT", "/me/vacation", { until: new Date(`${back}T23:59:59`).toISOString() }).catch(
-        reword("quota_exceeded", t("tooMuchVacation")),
-      );
+  draw({ from, until, seconds_left, runOn }, save) {
+    const ahead = Date.parse(from) > serverNow();
+    const moment = (day, time) => (day ? new Date(`${day}T${time}`).toISOString() : null);
+    const start = ({ leave, back }) =>
+      save("PUT", "/me/vacation", {
+        from: moment(leave, "00:00"),
+        until: moment(back, "23:59:59"),
+      }).catch(reword("quota_exceeded", t("tooMuchVacation")));
     const lastDay = {
       name: "back",
       type: "date",
@@ -86,7 +89,16 @@ export const vacation = {
     const link = ({ id, title }) => h("li", {}, h("a", { href: `#/games/${id}` }, title));
     return form(
       start,
-      h("p", {}, until ? t("awayUntil", { time: dateTime(until) }) : t("vacationHint")),
+      h(
+        "p",
+        {},
+        until
+          ? t(ahead ? "vacationBooked" : "awayUntil", {
+              from: dateTime(from),
+              time: dateTime(until),
+            })
+          : t("vacationHint"),
+      ),
       runOn.length > 0 &&
         h(
           "div.note",
@@ -94,12 +106,18 @@ export const vacation = {
           t("vacationDoesNotStop", { count: runOn.length }),
           h("ul", {}, runOn.map(link)),
         ),
+      input(
+        t("firstDayAway"),
+        { name: "leave", type: "date", max: lastDay.max, "data-for": "from" },
+        t("firstDayHint"),
+      ),
       input(t("lastDayAway"), lastDay, t("vacationLeft", { time: duration(seconds_left) })),
       h(
         "p.row",
         {},
         submit(t("startVacation")),
-        until && button(t("comeBack"), () => save("DELETE", "/me/vacation")),
+        until &&
+          button(t(ahead ? "cancelVacation" : "comeBack"), () => save("DELETE", "/me/vacation")),
       ),
     );
   },

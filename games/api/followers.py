@@ -1,0 +1,93 @@
+"""A reader's position in one game's moves, or among all their games."""
+
+from collections.abc import Collection
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from core.api.caller import Caller
+from games import selectors, store
+from games.present import games as present
+from games.table import Table
+from notifications.streams.followers import BATCH, Entry, Follower
+
+# A game's end is stored some moments after the time that it is given.
+_COMMIT_LAG = timedelta(seconds=30)
+
+
+class GameFollower(Follower):
+    current_positions = staticmethod(selectors.game_revisions)
+
+    def __init__(
+        self,
+        game_id: UUID,
+        reader: Caller | None,
+        after: int,
+        spectator: bool,
+        language: str | None,
+    ) -> None:
+        self.subject, self.position, self._after, self._spectator = game_id, 0, after, spectator
+        self.token_id = reader.token_id if reader else None
+        self._language = language
+        self._reader_id = reader.id if reader else None
+
+    def read(self, limit: int = BATCH) -> list[Entry]:
+        """The table is read anew each time: in an open game, a reader's seat can change or go."""
+        table = store.read(self.subject)
+        if not table or not table.visible_to(self._reader_id):
+            self.ended = True
+            return []
+        hand = None if self._spectator else table.hand_of(self._reader_id)
+        moves = selectors.moves(table.game, self._after, limit)
+        self._after += len(moves)
+        self.position = table.game.revision
+        self.ended = table.game.over and self._after >= table.game.version
+        return [
+            Entry(str(move["number"]), "move", move)
+            for move in present.moves(table, moves, hand, self._language)
+        ]
+
+
+class MyGamesFollower(Follower):
+    """Each read compares the revisions of the player's games with those that it has sent."""
+
+    def __init__(self, caller: Caller, spectator: bool) -> None:
+        self.subject, self.token_id = selectors.all_games_subject(caller.id), caller.token_id
+        self.position, self._player_id, self._spectator = -1, caller.id, spectator
+        self._sent: dict[UUID, int] = {}
+        self._unfinished: set[UUID] = set()  # of those sent
+        self._opened_at = self._caught_up_at = timezone.now()
+
+    @staticmethod
+    def current_positions(subjects: Collection[UUID]) -> dict[UUID, int]:
+        sums = selectors.revision_sums([selectors.all_games_subject(each) for each in subjects])
+        return {selectors.all_games_subject(player): total for player, total in sums.items()}
+
+    def read(self, limit: int = BATCH) -> list[Entry]:
+        now = timezone.now()
+        position = self.current_positions([self.subject]).get(self.subject, 0)
+        ended_since = max(self._opened_at, self._caught_up_at - _COMMIT_LAG)
+        current = {
+            game_id: public + (0 if self._spectator else private)
+            for game_id, public, private in selectors.revisions_of(self._player_id, ended_since)
+        }
+        missing = self._unfinished - current.keys()
+        changed = [each for each, revision in current.items() if self._sent.get(each) != revision]
+        self._sent = {each: sent for each, sent in self._sent.items() if each in current}
+        entries = list(map(self._entry, store.read_many([*missing, *changed][:limit])))
+        if len(entries) < limit:
+            self.position, self._caught_up_at = position, now
+        return entries
+
+    def _entry(self, table: Table) -> Entry:
+        game_id, hand = table.game.id, table.hand_of(self._player_id)
+        self._unfinished.discard(game_id)
+        if not hand:
+            self._sent.pop(game_id, None)
+            return Entry(str(game_id), "gone", {"id": game_id})
+        view = present.view(table, None if self._spectator else hand)
+        self._sent[game_id] = view["revision"]
+        if not table.game.over:
+            self._unfinished.add(game_id)
+        return Entry(str(game_id), "game", view)

@@ -1,0 +1,52 @@
+// This browser's push subscription. It belongs to the token, so signing out ends it.
+
+import { once, Problem } from "./api.js";
+import { service } from "./service.js";
+import { session } from "./session.js";
+
+export const pushIsPossible = "serviceWorker" in navigator && "PushManager" in globalThis;
+
+const remembered = () => JSON.parse(localStorage.getItem("push")) ?? {};
+
+/** The service's id for this browser's subscription, if this session has one. */
+export const ownSubscriptionId = () =>
+  remembered().token_id === session.get()?.id ? remembered().id : undefined;
+
+export async function installServiceWorker() {
+  if (!("serviceWorker" in navigator)) return;
+  const createScriptURL = () => "/sw.js";
+  const policy = globalThis.trustedTypes?.createPolicy("service-worker", { createScriptURL });
+  await navigator.serviceWorker.register((policy ?? { createScriptURL }).createScriptURL(""));
+}
+
+const pushManager = async () => (await navigator.serviceWorker.ready).pushManager;
+
+async function subscribe() {
+  const options = { userVisibleOnly: true, applicationServerKey: service.push_key };
+  const subscription = await (await pushManager()).subscribe(options).catch(() => {
+    throw new Problem({ code: "push_unavailable" });
+  });
+  const made = await once("POST", "/me/push-subscriptions", subscription.toJSON());
+  localStorage.setItem("push", JSON.stringify(made));
+}
+
+export async function switchPushOn() {
+  if ((await Notification.requestPermission()) !== "granted")
+    throw new Problem({ code: "push_blocked" });
+  await switchPushOff(); // an old one may be another account's, or for another key
+  await subscribe();
+}
+
+/** It needs no connection to the service, which is told by the push server's next refusal. */
+export async function switchPushOff() {
+  localStorage.removeItem("push");
+  const registration = pushIsPossible && (await navigator.serviceWorker.getRegistration());
+  if (registration) await (await registration.pushManager.getSubscription())?.unsubscribe();
+}
+
+/** A browser may replace its subscription at any time. */
+export async function renewPush() {
+  if (!pushIsPossible || !ownSubscriptionId() || Notification.permission !== "granted") return;
+  const current = await (await pushManager()).getSubscription();
+  if (current?.endpoint !== remembered().endpoint) await subscribe();
+}

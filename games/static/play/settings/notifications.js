@@ -1,0 +1,40 @@
+import { h } from "../dom.js";
+import { t, when } from "../i18n.js";
+import { button, field, select } from "../parts/forms.js";
+import { ownSubscriptionId, pushIsPossible, switchPushOff, switchPushOn } from "../push.js";
+import { item } from "./sections.js";
+
+const LANGUAGES = [
+  ["en", "English"],
+  ["nl", "Nederlands"],
+];
+
+export const notifications = {
+  title: "notifications",
+  load: async (read) => ({
+    language: (await read.get("/me")).language,
+    subscriptions: await read.all("/me/push-subscriptions"),
+  }),
+  draw({ language, subscriptions }, save) {
+    const isOwn = ({ id }) => id === ownSubscriptionId();
+    const switchOn = () => switchPushOn().then(() => save("GET", "/me", undefined, t("pushIsOn")));
+    async function end(subscription) {
+      const own = isOwn(subscription);
+      await save("DELETE", `/me/push-subscriptions/${subscription.id}`);
+      if (own) await switchPushOff();
+    }
+    const row = (subscription) =>
+      item(
+        t(isOwn(subscription) ? "thisDevice" : "otherDevice"),
+        when(subscription.created_at),
+        button(t("switchOff"), () => end(subscription)),
+      );
+    const onchange = ({ target }) => save("PATCH", "/me", { language: target.value });
+    return [
+      field(t("noticeLanguage"), select({ name: "language", onchange }, LANGUAGES, language)),
+      h("ul.items", {}, subscriptions.map(row)),
+      !subscriptions.some(isOwn) &&
+        h("p", {}, pushIsPossible ? button(t("switchPushOn"), switchOn) : t("pushNotHere")),
+    ];
+  },
+};

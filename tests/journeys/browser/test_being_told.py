@@ -1,0 +1,102 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from harness.processes import eventually
+from harness.receiver import Receiver
+from tests.journeys.browser.support import (
+    PHONE,
+    PLAYABLE,
+    check_access,
+    enter,
+    in_view,
+    rigged,
+    signed_in,
+)
+
+pytestmark = pytest.mark.xdist_group("served")
+
+# Chromium has no push server here, so the page is given a subscription that leads to loopback.
+A_SUBSCRIPTION = """subscription => {
+    Notification.requestPermission = async () => "granted";
+    PushManager.prototype.subscribe = async () => ({ toJSON: () => subscription });
+}"""
+
+
+def test_a_hand_mails_link_leads_through_sign_in_to_one_tap(served, visit):
+    anna, _, cleo, game = rigged(served, "redeal 1 2", "1 2 3", "4 5 6", visibility="public")
+    cleo.ask(
+        "PUT",
+        f"/games/{game['id']}/orders",
+        {"prefer": [{"card": "6"}, {"card": "4"}], "hand_version": 1},
+    )
+    anna.post(f"/games/{game['id']}/moves", card="redeal", version=1)
+    page = visit(f"/#/games/{game['id']}/rank", **PHONE)
+    enter(page, "Sign in", cleo.name)
+    confirm = page.get_by_role("button", name="Use this order")
+    in_view(confirm)
+    check_access(page)
+    confirm.tap()
+    expect(confirm).to_be_hidden()
+    you = cleo.view(game)["you"]
+    assert {entry["card"] for entry in you["orders"]["prefer"]} == {"6", "4", *you["hand"]}
+
+
+def test_push_is_offered_after_a_move_and_ends_with_signing_out(served, visit):
+    anna, _, game = rigged(served, "1 2 3", "1 2 3")
+    page = signed_in(visit, anna, f"/#/games/{game['id']}", permissions=["notifications"], **PHONE)
+    offer = page.get_by_role("button", name="Yes, please")
+    expect(page.locator(PLAYABLE).first).to_be_visible()
+    expect(offer).to_be_hidden()
+    page.locator(PLAYABLE).first.click()
+    expect(offer).to_be_visible()
+    check_access(page)
+    keys = {"p256dh": anna.get("/service")["push_key"], "auth": "A" * 22}
+    with Receiver() as receiver:
+        page.evaluate(
+            A_SUBSCRIPTION, {"endpoint": receiver.url, "expirationTime": None, "keys": keys}
+        )
+        offer.click()
+        expect(offer).to_be_hidden()
+    page.get_by_role("link", name="Settings").click()
+    expect(page.get_by_text("This device", exact=False).first).to_be_visible()
+    page.get_by_role("button", name="Nederlands").click()
+    eventually(lambda: anna.get("/me")["language"] == "nl")
+    expect(page.get_by_role("button", name="Zet uit")).to_be_visible()
+    check_access(page)
+    page.get_by_role("button", name="Uitloggen").click()
+    expect(page.locator("[name=username]")).to_be_visible()
+    eventually(lambda: anna.get("/me/push-subscriptions")["results"] == [])
+
+
+def test_the_service_worker_keeps_one_notification_a_game_and_opens_it(served, visit):
+    page = visit("/#/rules", permissions=["notifications"])
+    page.evaluate("navigator.serviceWorker.ready.then(() => null)")
+    devtools, registrations = page.context.new_cdp_session(page), []
+    assert devtools.send("Page.getAppManifest")["errors"] == []
+    devtools.on(
+        "ServiceWorker.workerRegistrationUpdated",
+        lambda sent: registrations.extend(sent["registrations"]),
+    )
+    devtools.send("ServiceWorker.enable")
+    eventually(lambda: page.title() and registrations)
+    shown = """navigator.serviceWorker.ready.then(worker => worker.getNotifications())
+        .then(all => all.map(each => each.body).sort())"""
+    for game, text in [("one", "Old"), ("two", "Other"), ("one", "<b>New</b>")]:
+        item = json.dumps(
+            {"game_id": game, "text": text, "url": f"https://elsewhere.example/#/games/{game}"}
+        )
+        push = {
+            "origin": served.url,
+            "registrationId": registrations[0]["registrationId"],
+            "data": item,
+        }
+        devtools.send("ServiceWorker.deliverPushMessage", push)
+        eventually(lambda text=text: text in page.evaluate(shown))
+    assert page.evaluate(shown) == ["<b>New</b>", "Other"]
+    page.context.service_workers[0].evaluate("""async () => {
+        const [notification] = await registration.getNotifications({ tag: "two" });
+        dispatchEvent(new NotificationEvent("notificationclick", { notification }));
+    }""")
+    expect(page).to_have_url(f"{served.url}/#/games/two")

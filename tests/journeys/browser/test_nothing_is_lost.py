@@ -15,7 +15,7 @@ from tests.journeys.browser.support import (
     signed_in,
 )
 
-pytestmark = pytest.mark.xdist_group("served")
+pytestmark = pytest.mark.xdist_group("browser")
 
 
 def test_a_dropped_connection_neither_loses_nor_doubles_a_move(served, visit):

@@ -18,7 +18,7 @@ from tests.journeys.browser.support import (
     signed_in,
 )
 
-pytestmark = pytest.mark.xdist_group("served")
+pytestmark = pytest.mark.xdist_group("browser")
 
 NASTY = "<img src=x onerror=alert(1)>"
 

@@ -1,23 +1,39 @@
 """Reads. Three that were released here are now defined lower down, and imported as themselves."""
 
+from collections import Counter
 from collections.abc import Collection
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet, Sum
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, Sum
 from django.utils import timezone
 
 from core.problems import Problem
 from games import store
 from games.engine.draft import Event
 from games.engine.view import event_view
-from games.models import Game, Hand, Heartbeat, Move, Outage, Status, WebProcess
+from games.models import (
+    Game,
+    Hand,
+    Heartbeat,
+    Invitation,
+    Message,
+    Move,
+    Outage,
+    Removal,
+    Status,
+    WebProcess,
+)
 from games.policy.clock import Span
 from games.table import Table
 from notifications.feed import feed_bounds as feed_bounds
 from notifications.feed import latest_numbers
 from notifications.feed import notices as notices
 from players.authentication import valid_tokens as valid_tokens
+from players.models import Block
+
+_OWN_REVISION = F("revision") + F("seen_message") + F("game__last_message")  # of a seat
 
 
 def no_such_game() -> Problem:
@@ -56,6 +72,42 @@ def public_games(status: str | None) -> QuerySet[Game]:
 
 def games_of(player_id: UUID, status: str | None = None) -> QuerySet[Game]:
     return games(status).filter(hands__player=player_id)
+
+
+def hosted_by(player_id: UUID) -> QuerySet[Game]:
+    return games().filter(creator=player_id, seated=False)
+
+
+def joinable(listed: QuerySet[Game], reader_id: UUID | None) -> QuerySet[Game]:
+    """Those with a seat that this reader could take. `lobby.take_seat` has the last word."""
+    hands, invitations = (model.objects.filter(game=OuterRef("pk")) for model in (Hand, Invitation))
+    listed = listed.filter(status=Status.OPEN)
+    free = Q(players__gt=_count(hands) + _count(invitations))
+    if not reader_id:
+        return listed.filter(free, seats_reserved=False)
+    earlier_seat = Hand.objects.filter(player=reader_id, game__rematch=OuterRef("pk"))
+    blocked_by = Block.objects.filter(blocked=reader_id).values("player")
+    blocking = Block.objects.filter(player=reader_id).values("blocked")
+    avoided = hands.filter(Q(player__in=blocked_by) | Q(player__in=blocking))
+    allowed = (
+        (Q(seats_reserved=False) | Exists(earlier_seat))
+        & (Q(matched=False) | ~Exists(avoided))
+        & ~Q(creator__in=blocked_by)
+        & ~Q(creator=reader_id)
+        & ~Exists(hands.filter(player=reader_id))
+        & ~Exists(Removal.objects.filter(game=OuterRef("pk"), player=reader_id))
+    )
+    return listed.filter((free & allowed) | Exists(invitations.filter(player=reader_id)))
+
+
+def _count(rows: QuerySet[Any]) -> Subquery:
+    return Subquery(rows.values(n=Func("pk", function="COUNT", output_field=IntegerField())))
+
+
+def messages_for(game_id: UUID, reader_id: UUID) -> QuerySet[Message]:
+    blocked = Block.objects.filter(player=reader_id).values("blocked")
+    shown = Message.objects.filter(game=game_id, hidden=False, player__deletion_started_at=None)
+    return shown.exclude(player__in=blocked).select_related("player").order_by("number")
 
 
 def waiting_for(player_id: UUID, status: str | None = None) -> QuerySet[Game]:
@@ -105,13 +157,20 @@ def all_games_subject(player_id: UUID) -> UUID:
 def revisions_of(player_id: UUID, ended_since: datetime) -> list[tuple[UUID, int, int]]:
     """The id and the public and private revisions of each game that has not ended, or only just."""
     seats = Hand.objects.filter(player=player_id).exclude(game__finished_at__lt=ended_since)
-    return list(seats.values_list("game", "game__revision", "revision"))
+    hosted = hosted_by(player_id).exclude(finished_at__lt=ended_since)
+    return [
+        *seats.annotate(own=_OWN_REVISION).values_list("game", "game__revision", "own"),
+        *hosted.values_list("id", "revision", "last_message"),
+    ]
 
 
 def revision_sums(player_ids: Collection[UUID]) -> dict[UUID, int]:
     """For each player, a number that changes when a view of one of their unfinished games does."""
     seats = Hand.objects.filter(player__in=player_ids, game__finished_at=None)
-    return dict(seats.values_list("player").annotate(n=Sum(F("game__revision") + F("revision"))))
+    hosted = Game.objects.filter(creator__in=player_ids, seated=False, finished_at=None)
+    seated_sums = seats.values_list("player").annotate(n=Sum(F("game__revision") + _OWN_REVISION))
+    hosted_sums = hosted.values_list("creator").annotate(n=Sum(F("revision") + F("last_message")))
+    return Counter(dict(seated_sums)) + Counter(dict(hosted_sums))
 
 
 def positions(subjects: Collection[UUID]) -> dict[UUID, int]:

@@ -19,6 +19,9 @@ M = TypeVar("M", bound=Model)
 # A change to one of these changes what a spectator sees. All else that they see comes with a move.
 _PUBLIC_COLUMNS = {
     "name",
+    "visibility",
+    "players",
+    "seats_reserved",
     "away_until",
     "version",
     "status",
@@ -80,11 +83,14 @@ _READ_PERSON = f"""
     WHERE p.id = %s AND p.is_active FOR SHARE
 """
 READ_MANY = f"{_READ} WHERE g.id = ANY(%s)"
-# What a reader's ETag is made of, if they are seated or the game is public.
+# What a reader's ETag is made of, if they are seated or a spectator of a public game.
 REVISIONS = """
-    SELECT g.revision, h.revision, h.seat
-    FROM games_game g LEFT JOIN games_hand h ON h.game_id = g.id AND h.player_id = %s
-    WHERE g.id = %s AND (h.id IS NOT NULL OR g.visibility = 'public')
+    SELECT g.revision, h.revision + h.seen_message + g.last_message, h.seat
+    FROM (SELECT %s::uuid AS id) reader CROSS JOIN games_game g
+    LEFT JOIN games_hand h ON h.game_id = g.id AND h.player_id = reader.id
+    WHERE g.id = %s AND (
+        h.id IS NOT NULL OR (g.visibility = 'public' AND (g.creator_id = reader.id) IS NOT TRUE)
+    )
 """
 LOCK = "SELECT true FROM games_game WHERE id = %s FOR NO KEY UPDATE"
 

@@ -39,6 +39,7 @@ class Table:
     lobby_changed: bool = False  # seats or invitations came or went
     rankings_emptied: set[int] = field(default_factory=set)  # seats, by a deal or a redeal
     departed: list[UUID] = field(default_factory=list)  # gave up a seat or an invitation
+    removed: list[UUID] = field(default_factory=list)  # had one taken away by the creator
 
     def __post_init__(self) -> None:
         self._as_read = {id(row): (row, _snapshot(row)) for row in (self.game, *self.hands)}
@@ -99,8 +100,22 @@ class Table:
     def name_of(self, hand: Hand) -> str | None:
         return self.people[hand.player_id].username if hand.player_id else None
 
+    def hosted_by(self, player_id: UUID | None) -> bool:
+        return player_id is not None and player_id == self.game.host_id
+
+    def has_at_table(self, player_id: UUID | None) -> bool:
+        """Whether they are seated, or the host."""
+        return player_id in self.people or self.hosted_by(player_id)
+
+    def revision_for(self, reader_id: UUID | None) -> int:
+        """Chat's two numbers only rise, so they count its changes without a spectator noticing."""
+        revision = self.game.revision
+        if hand := self.hand_of(reader_id):
+            revision += hand.revision + hand.seen_message
+        return revision + (self.game.last_message if self.has_at_table(reader_id) else 0)
+
     def visible_to(self, player_id: UUID | None) -> bool:
-        insider = player_id in self.people or player_id in self.invited
+        insider = self.has_at_table(player_id) or player_id in self.invited
         return insider or self.game.visibility == "public"
 
     def has_code(self, code: str | None) -> bool:

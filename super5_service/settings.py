@@ -61,6 +61,7 @@ RATE_LIMITS = {
     "read": (600, 60),
     "write": (300, 60),
     "move": (1200, 60),
+    "chat": (20, 60),
     "register": (60, 3600),
     "password": (20, 300),
     "password_address": (100, 300),

@@ -13,7 +13,7 @@ from games import selectors, store
 from games.admin import timeline
 from games.admin.base import ReadOnlyAdmin
 from games.engine import State
-from games.services import moderation, replay
+from games.services import chat, moderation, replay
 from games.table import Table
 from players.models import Player
 
@@ -89,6 +89,8 @@ def _page(
         hidden=_hidden(table, state) if cards_open else None,
         plays_here=moderation.plays_in(staff, table),
         may_reveal=moderation.may_reveal(staff, table) and not cards_open,
+        may_read_chat=chat.may_moderate(staff, table),
+        deck=game.deck and game.rules.counts,
         may_act=may_act,
         acts=_possible_actions(table) if may_act else [],
         timeline=timeline.rows(table, moves, cards_open),

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
 from games import statistics
-from games.admin import actions, game_page
+from games.admin import actions, chat, game_page
 from games.admin.base import ReadOnlyAdmin
 from games.admin.search import games_matching, players_matching
 from games.engine.state import MODES
@@ -65,7 +65,8 @@ class GameAdmin(ReadOnlyAdmin):
 
     def search(self, request: HttpRequest, queryset: QuerySet[Game], term: str) -> QuerySet[Game]:
         seats = Hand.objects.filter(player__in=players_matching(term))
-        return queryset.filter(games_matching(term) | Q(pk__in=seats.values("game")))
+        hosted = Q(seated=False, creator__in=players_matching(term))
+        return queryset.filter(games_matching(term) | Q(pk__in=seats.values("game")) | hosted)
 
     def get_urls(self) -> list[URLPattern]:
         return [
@@ -73,6 +74,8 @@ class GameAdmin(ReadOnlyAdmin):
             self.route("<uuid:game_id>/act/<slug:name>/", actions.on_a_game, "act"),
             self.route("<uuid:game_id>/verify/", game_page.verify, "verify"),
             self.route("<uuid:game_id>/reveal/", game_page.reveal, "reveal"),
+            self.route("<uuid:game_id>/chat/", chat.read, "chat"),
+            self.route("<uuid:game_id>/chat/<int:number>/hide/", chat.hide, "hide_message"),
             *super().get_urls(),
         ]
 

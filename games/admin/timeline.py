@@ -43,6 +43,8 @@ _ACTIONS = {
     "abort": "aborted the game",
     "resend": "resent",
     "blank_name": "blanked the name",
+    "read_chat": "read the chat",
+    "hide_message": "hid",
     "reveal": "looked at the hidden cards",
 }
 
@@ -85,9 +87,7 @@ def rows(table: Table, moves: list[Move], cards_open: bool) -> list[Row]:
     told = defaultdict(list)
     for entry in with_outcomes(Notice.objects.filter(game=game.id).order_by("id"), cards_open):
         told[entry.notice.version].append(entry)
-    found = [
-        Row(game.created_at, "player", f"Created by {table.creator or '(deleted)'}.", told=told[0])
-    ]
+    found = [Row(game.created_at, "player", _origin(table), told=told[0])]
     for move in moves:
         text = " ".join(_sentence(event_view(event, None), names) for event in move.events)
         text = text or f"The game was aborted ({game.end_reason})."
@@ -104,6 +104,12 @@ def rows(table: Table, moves: list[Move], cards_open: bool) -> list[Row]:
         text = f"An outage of {outage.length} ({outage.role}) ended. Running clocks get it back."
         found.append(Row(outage.ended_at, "outage", text))
     return sorted(found, key=lambda row: (row.at, row.number or 0), reverse=True)
+
+
+def _origin(table: Table) -> str:
+    if table.game.matched:
+        return "Opened by matching."
+    return f"{'Created' if table.game.seated else 'Hosted'} by {table.creator or '(deleted)'}."
 
 
 def with_outcomes(

@@ -1,9 +1,11 @@
+from uuid import UUID
+
 from django.db import Error
 from django.http import HttpResponse
 
 from core.api.responses import as_problem, json_response
 from core.api.view import ApiView
-from core.problems import Problem
+from core.problems import Problem, invalid
 from games.models import Hand
 from games.present import games as present
 from games.selectors import is_visible, no_such_game
@@ -11,11 +13,22 @@ from games.table import Table
 
 
 class GameView(ApiView):
+    @property
+    def viewer_id(self) -> UUID | None:
+        return None if "as" in self.query else self.reader_id
+
+    @property
+    def idempotency_key(self) -> str:
+        key = self.request.headers.get("Idempotency-Key", "").strip()
+        if len(key) > 255 or not key.isprintable():
+            raise invalid("Idempotency-Key", "Must be at most 255 printable characters.")
+        return key
+
     def own_hand(self, table: Table) -> Hand | None:
-        return None if "as" in self.query else table.hand_of(self.reader_id)
+        return table.hand_of(self.viewer_id)
 
     def show(self, table: Table, status: int = 200) -> HttpResponse:
-        return json_response(present.view(table, self.own_hand(table)), status)
+        return json_response(present.view_for(table, self.viewer_id), status)
 
 
 class OneGameView(GameView):

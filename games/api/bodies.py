@@ -15,12 +15,13 @@ from core.api.fields import (
 from core.api.language import LanguageQuery
 from core.api.pagination import LimitQuery, PageQuery
 from games.engine import state
-from games.engine.cards import MAX_TOTAL, NAMES
+from games.engine.cards import COUNTS, MAX_TOTAL, NAMES
 from games.models import Status
 from games.policy import clock
 from games.policy.bots import LEVELS
 from games.policy.orders import MAX_PREFERENCES, UNTIL, Orders
 from games.services.creation import Options
+from games.services.matching import TURN_SECONDS
 
 VERSIONS = range(2**31)
 
@@ -42,25 +43,61 @@ class ClockOptions(StrictSerializer):
         return {"breaks": attrs["turn_seconds"] >= clock.SLOW_TURN_SECONDS, **attrs}
 
 
-class NewGame(StrictSerializer):
+class HouseDeck(StrictSerializer):
+    """A card that is not named keeps its standard count. The game then has ruleset 2."""
+
+    def get_fields(self) -> dict[str, Any]:
+        return {name: integer_in(state.COPIES, default=count) for name, count in COUNTS.items()}
+
+
+class GameChange(StrictSerializer):
+    players = integer_in(state.PLAYERS, required=False)
+    name = SingleLineText(required=False, allow_blank=True, max_length=100)
+    visibility = CaseInsensitiveChoice(["private", "public"], required=False)
+    invite = BoundedList(child=SingleLineText(max_length=30), required=False, max_length=6)
+    bots = BoundedList(
+        child=CaseInsensitiveChoice(LEVELS, open_ended=True), required=False, max_length=6
+    )
+
+
+class NewGame(GameChange):
     players = integer_in(state.PLAYERS)
     mode = CaseInsensitiveChoice(state.MODES, default=Options.mode)
     lives = integer_in(state.LIVES, default=Options.lives)
     hand_size = integer_in(state.HAND_SIZES, default=Options.hand_size)
-    name = SingleLineText(required=False, allow_blank=True, max_length=100)
     visibility = CaseInsensitiveChoice(["private", "public"], default=Options.visibility)
-    invite = BoundedList(child=SingleLineText(max_length=30), required=False, max_length=5)
-    bots = BoundedList(
-        child=CaseInsensitiveChoice(LEVELS, open_ended=True), required=False, max_length=5
-    )
     clock = ClockOptions(required=False)
+    seated = serializers.BooleanField(
+        default=True, help_text="False makes you a host, with no seat."
+    )
+    tag = SingleLineText(
+        required=False, allow_blank=True, max_length=64, help_text="For your own use."
+    )
+    autopilot = serializers.BooleanField(default=True, help_text="Whether orders may have one.")
+    deck = HouseDeck(required=False, allow_null=True)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         wanted = len(attrs.get("invite", [])) + len(attrs.get("bots", []))
-        if wanted >= attrs["players"]:
-            detail = f"You and {wanted} more do not fit at a table of {attrs['players']}."
+        if wanted + attrs["seated"] > attrs["players"]:
+            who = f"You and {wanted} more" if attrs["seated"] else wanted
+            detail = f"{who} do not fit at a table of {attrs['players']}."
             raise serializers.ValidationError({"bots" if attrs.get("bots") else "invite": detail})
         return attrs
+
+
+class MatchRequest(StrictSerializer):
+    players = integer_in(state.PLAYERS)
+    mode = CaseInsensitiveChoice(state.MODES, default=Options.mode)
+    turn_seconds = serializers.IntegerField(
+        default=Options.turn_seconds, help_text=f"One of {', '.join(map(str, TURN_SECONDS))}."
+    )
+
+    def validate_turn_seconds(self, seconds: int) -> int:
+        if seconds not in TURN_SECONDS:
+            raise serializers.ValidationError(
+                f"Must be one of: {', '.join(map(str, TURN_SECONDS))}."
+            )
+        return seconds
 
 
 class JoinRequest(StrictSerializer):
@@ -129,14 +166,34 @@ class MoveRequest(StrictSerializer):
 
 
 class SeenRequest(StrictSerializer):
-    version = integer_in(VERSIONS, help_text="The number of the last move that you were shown.")
+    version = integer_in(
+        VERSIONS, required=False, help_text="The number of the last move that you were shown."
+    )
+    message = integer_in(VERSIONS, required=False, help_text="The same, for the chat.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if not attrs:
+            raise serializers.ValidationError({"version": "Give `version`, `message` or both."})
+        return attrs
 
 
 class GamesQuery(PageQuery):
     status = CaseInsensitiveChoice(Status.values, required=False)
+    players = integer_in(state.PLAYERS, required=False)
+    mode = CaseInsensitiveChoice(state.MODES, required=False)
+    joinable = serializers.BooleanField(
+        default=False, help_text="Only games with a seat that you could take."
+    )
 
 
 class MyGamesQuery(PageQuery):
+    role = CaseInsensitiveChoice(["player", "host"], default="player")
+    tag = SingleLineText(
+        required=False,
+        allow_blank=True,
+        max_length=64,
+        help_text="Only the games that you created with this tag.",
+    )
     status = SeveralChoices(Status.values, required=False)
     playing = serializers.BooleanField(
         default=False, help_text="Only active games in which you still have a life."

@@ -81,12 +81,12 @@ class MyGamesFollower(Follower):
         return entries
 
     def _entry(self, table: Table) -> Entry:
-        game_id, hand = table.game.id, table.hand_of(self._player_id)
+        game_id = table.game.id
         self._unfinished.discard(game_id)
-        if not hand:
+        if not table.has_at_table(self._player_id):
             self._sent.pop(game_id, None)
             return Entry(str(game_id), "gone", {"id": game_id})
-        view = present.view(table, None if self._spectator else hand)
+        view = present.view_for(table, None if self._spectator else self._player_id)
         self._sent[game_id] = view["revision"]
         if not table.game.over:
             self._unfinished.add(game_id)

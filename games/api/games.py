@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from core.api.endpoint import endpoint
 from core.api.pagination import PageQuery, paginate
 from core.api.responses import json_response, no_content
-from core.problems import Problem, invalid
+from core.problems import Problem
 from games import selectors, store
 from games.api import bodies
 from games.api.base import GameView, OneGameView
@@ -18,7 +18,7 @@ from games.api.by_deadline import paginate_by_deadline
 from games.models import Game
 from games.present import games as present
 from games.present import shapes
-from games.services import creation
+from games.services import creation, editing
 
 
 class GameList(GameView):
@@ -28,7 +28,7 @@ class GameList(GameView):
     def show_page(self, found: list[Game], more: str | None) -> HttpResponse:
         tables = store.read_many([game.id for game in found])
         views = [
-            present.view(table, self.own_hand(table))
+            present.view_for(table, self.viewer_id)
             for table in tables
             if table.visible_to(self.reader_id)
         ]
@@ -46,7 +46,10 @@ class Games(GameList):
     )
     def get(self, request: Request) -> HttpResponse:
         """List public games, newest first."""
-        return self.page(selectors.public_games(self.query.get("status")))
+        query = self.query
+        games = selectors.public_games(query.get("status"))
+        games = games.filter(**{name: query[name] for name in ("players", "mode") if name in query})
+        return self.page(selectors.joinable(games, self.reader_id) if query["joinable"] else games)
 
     @endpoint(
         "createGame",
@@ -60,15 +63,12 @@ class Games(GameList):
     def post(self, request: Request) -> HttpResponse:
         """Create a game.
 
-        You get seat 0, bots sit down at once and each invitation holds a seat. The game starts
-        when its last seat is taken.
+        You get seat 0 unless you host. Bots sit down at once and each invitation holds a seat. The
+        game starts when its last seat is taken.
         """
-        key = request.headers.get("Idempotency-Key", "").strip()
-        if len(key) > 255 or not key.isprintable():
-            raise invalid("Idempotency-Key", "Must be at most 255 printable characters.")
         invite, bots = self.body.pop("invite", []), self.body.pop("bots", [])
         options = creation.Options(**self.body.pop("clock", {}), **self.body)
-        table = creation.create_game(self.caller.id, options, invite, bots, key)
+        table = creation.create_game(self.caller.id, options, invite, bots, self.idempotency_key)
         response = self.show(table, 201)
         response["Location"] = f"/api/v1/games/{table.game.id}"
         return response
@@ -87,6 +87,11 @@ class MyGames(GameList):
             games = selectors.waiting_for(me)
         else:
             games = selectors.still_playing(me) if query["playing"] else selectors.games_of(me)
+        if query["role"] == "host":
+            needs_a_seat = query["my_turn"] or query["playing"]
+            games = games.none() if needs_a_seat else selectors.hosted_by(me)
+        if "tag" in query:
+            games = games.filter(creator=me, tag=query["tag"])
         if "status" in query:
             games = games.filter(status__in=query["status"])
         if "order" in query:
@@ -119,18 +124,36 @@ class OneGame(OneGameView):
             tag.removeprefix("W/")
             for tag in parse_etags(request.META.get("HTTP_IF_NONE_MATCH", ""))
         ]
-        found = known and store.revisions(id, None if "as" in self.query else self.reader_id)
-        if found and (tag := _tag(*found)) in known:
+        found = known and store.revisions(id, self.viewer_id)
+        if found and (tag := _tag(found[0] + (found[1] or 0), found[2])) in known:
             response = no_content(304)
         else:
             table = selectors.visible_table(id, self.reader_id)
             hand = self.own_hand(table)
-            tag = _tag(table.game.revision, *((hand.revision, hand.seat) if hand else (None, None)))
+            role = "host" if table.hosted_by(self.viewer_id) else hand.seat if hand else None
+            tag = _tag(table.revision_for(self.viewer_id), role)
             response = no_content(304) if {tag, "*"} & {*known} else self.show(table)
         response["ETag"] = tag
         response["Cache-Control"] = "private, no-cache"
         response["Vary"] = "Authorization"
         return response
+
+    @endpoint(
+        "editGame",
+        tag="lobby",
+        scope="play",
+        body=bodies.GameChange,
+        returns={200: shapes.Game},
+        errors=["not_creator", "game_not_open", "refused"],
+    )
+    def patch(self, request: Request, id: UUID) -> HttpResponse:
+        """Change your open game.
+
+        Each field replaces what was there, and the game starts if that fills the table. Naming
+        `invite`, `players` or `visibility` opens a rematch's free seats to strangers. A change
+        that changes nothing is a 200 even after the start.
+        """
+        return self.show(editing.edit(id, self.caller.id, **self.body))
 
 
 class Record(OneGameView):
@@ -150,5 +173,5 @@ class Record(OneGameView):
         return json_response(present.record(table, selectors.moves(table.game)))
 
 
-def _tag(revision: int, own_revision: int | None, seat: int | None) -> str:
-    return f'"{revision + (own_revision or 0)}-{"spectator" if seat is None else seat}"'
+def _tag(revision: int, role: int | str | None) -> str:
+    return f'"{revision}-{"spectator" if role is None else role}"'

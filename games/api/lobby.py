@@ -11,10 +11,10 @@ from core.api.responses import json_response, no_content
 from core.problems import Problem
 from games import selectors
 from games.api import bodies
-from games.api.base import OneGameView
+from games.api.base import GameView, OneGameView
 from games.present import games as present
 from games.present import shapes
-from games.services import creation, lobby
+from games.services import creation, editing, lobby, matching
 
 
 class Join(OneGameView):
@@ -57,6 +57,44 @@ class Start(OneGameView):
         return self.show(lobby.start(id, self.caller.id))
 
 
+class Place(OneGameView):
+    @endpoint(
+        "removePlayer",
+        tag="lobby",
+        scope="play",
+        returns={204: None},
+        errors=["not_creator", "game_not_open"],
+    )
+    def delete(self, request: Request, id: UUID, username: str) -> HttpResponse:
+        """Take away a seat or an invitation in your open game.
+
+        That player cannot join again unless invited anew. A private game gets a new `join_code`.
+        """
+        editing.remove_player(id, self.caller.id, username)
+        return no_content()
+
+
+class Match(GameView):
+    @endpoint(
+        "match",
+        tag="lobby",
+        scope="play",
+        body=bodies.MatchRequest,
+        headers={"Idempotency-Key": "The same key and body give the same game for 24 hours."},
+        returns={201: shapes.Game, 200: shapes.Game},
+        errors=["idempotency_conflict"],
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Find a game with strangers.
+
+        You get a seat in the fullest open game that was matched with just these options, or a 201
+        and a new one. Send an `Idempotency-Key`: without one, a repeat that arrives after the game
+        has started finds you another.
+        """
+        table, opened = matching.match(self.caller.id, **self.body, key=self.idempotency_key)
+        return self.show(table, 201 if opened else 200)
+
+
 class Rematch(OneGameView):
     @endpoint(
         "rematch",
@@ -77,7 +115,7 @@ class Rematch(OneGameView):
 
         The first to ask gets a 201 and a new game with the same options and bots, which invites
         the other people. They get a 200 and their seat in it. Those whom the first may not invite
-        are left out.
+        are left out. No stranger can take a seat, unless its creator frees it.
         """
         table, opened = creation.rematch(id, self.caller.id)
         return self.show(table, 201 if opened else 200)

@@ -1,6 +1,7 @@
 from core.api.routes import routes
 from games.api import (
     accounts,
+    chat,
     games,
     lobby,
     orders,
@@ -20,6 +21,9 @@ urlpatterns = routes(
         "games/<id:id>/join": lobby.Join,
         "games/<id:id>/leave": lobby.Leave,
         "games/<id:id>/start": lobby.Start,
+        "games/<id:id>/players/<str:username>": lobby.Place,
+        "games/<id:id>/messages": chat.Messages,
+        "match": lobby.Match,
         "games/<id:id>/rematch": lobby.Rematch,
         "games/<id:id>/resign": play.Resign,
         "games/<id:id>/preview": lobby.Preview,

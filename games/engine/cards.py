@@ -1,6 +1,6 @@
-"""The 77 cards. A card is its name: cards of one name are interchangeable."""
+"""The standard deck. A card is its name: cards of one name are interchangeable."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 Cards = tuple[str, ...]
 
@@ -28,7 +28,13 @@ COUNTS = {
     "killer": 1,
 }
 NAMES: Cards = tuple(COUNTS)
-DECK: Cards = tuple(name for name, count in COUNTS.items() for _ in range(count))
+
+
+def deck_of(counts: Mapping[str, int]) -> Cards:
+    return tuple(name for name in NAMES for _ in range(counts[name]))
+
+
+DECK = deck_of(COUNTS)
 VALUES = {name: int(name) for name in NAMES if name.isdigit()}
 SETS_TOTAL = {"total21": 21, "total10": 10, "total0": 0, "redeal": 0, "killer": 0}
 

@@ -1,11 +1,11 @@
 """Dealing: a new round, a redeal, and drawing from the pile."""
 
-from games.engine.cards import DECK, in_deck_order
+from games.engine.cards import deck_of, in_deck_order
 from games.engine.draft import Draft
 
 
 def deal_round(table: Draft, dealer: int) -> None:
-    deck = table.shuffle(DECK)
+    deck = table.shuffle(deck_of(table.rules.counts))
     needed = table.rules.hand_size * len(table.living_after(dealer))
     table.round += 1
     table.dealer, table.clockwise, table.total = dealer, True, 0

@@ -10,7 +10,7 @@ from games.engine.cards import NAMES
 from games.engine.errors import IllegalMove
 from games.engine.moves import Outcome
 from games.engine.shuffle import SEED_BYTES, commitment
-from games.engine.state import Rules, State
+from games.engine.state import Rules, State, house_deck
 
 FORMAT = 1
 
@@ -53,8 +53,9 @@ def _header(record: object) -> tuple[Rules, bytes]:
     if (found := _member(record, "format", int, "The record")) != FORMAT:
         raise BadRecord(f"The record has format {found}, and this version reads format {FORMAT}.")
     options = _member(record, "rules", dict, "The record")
+    deck = _member(options, "deck", dict, "`rules`") if options.get("deck") is not None else None
     try:
-        rules = Rules(**{name: options.get(name) for name in _OPTIONS})
+        rules = Rules(**{name: options.get(name) for name in _OPTIONS}, deck=house_deck(deck))
     except ValueError as error:
         raise BadRecord(f"In the record's rules, {error}.") from error
     try:

@@ -1,11 +1,15 @@
 """A game's options and a position in it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from games.engine.cards import Cards
+from games.engine.cards import COUNTS, NAMES, Cards
 
 RULESET = 1
+HOUSE_DECK_RULESET = 2
+COPIES = range(21)  # of one card, in a house deck
+MAX_DECK_SIZE = 150
 MODES = ("standard", "quick")
 PLAYERS = range(2, 7)
 LIVES = range(1, 6)
@@ -19,12 +23,43 @@ class Rules:
     lives: int = 5
     hand_size: int = 10
     ruleset: int = RULESET
+    deck: tuple[int, ...] | None = None  # a house deck's counts, in deck order
 
     def __post_init__(self) -> None:
         for name, allowed in _ALLOWED.items():
             value = getattr(self, name)
             if type(value) is not type(allowed[0]) or value not in allowed:
                 raise ValueError(f"{name} is {value!r}, but must be one of {list(allowed)}")
+        if (self.ruleset == HOUSE_DECK_RULESET) != (self.deck is not None):
+            needs = "needs a" if self.deck is None else "has no"
+            raise ValueError(f"ruleset is {self.ruleset}, which {needs} deck")
+        if self.deck is not None:
+            self._check_deck()
+
+    @property
+    def counts(self) -> Mapping[str, int]:
+        return COUNTS if self.deck is None else dict(zip(NAMES, self.deck, strict=True))
+
+    def _check_deck(self) -> None:
+        for name, count in self.counts.items():
+            if type(count) is not int or count not in COPIES:
+                raise ValueError(
+                    f"the deck has {count!r} of {name}, but may have 0 to {COPIES[-1]}"
+                )
+        size, needed = sum(self.counts.values()), self.players * self.hand_size
+        if size > MAX_DECK_SIZE:
+            raise ValueError(f"the deck has {size} cards, but may have at most {MAX_DECK_SIZE}")
+        if size < needed:
+            raise ValueError(f"the deck has {size} cards, but the deal needs {needed}")
+
+
+def house_deck(named: Mapping[str, int] | None) -> tuple[int, ...] | None:
+    """For `Rules.deck`. A card that is not named keeps its standard count."""
+    if named is None:
+        return None
+    if unknown := sorted(named.keys() - COUNTS.keys()):
+        raise ValueError(f"the deck has the unknown card {unknown[0]!r}")
+    return tuple(named.get(name, count) for name, count in COUNTS.items())
 
 
 _ALLOWED: dict[str, range | tuple[object, ...]] = {
@@ -32,7 +67,7 @@ _ALLOWED: dict[str, range | tuple[object, ...]] = {
     "mode": MODES,
     "lives": LIVES,
     "hand_size": HAND_SIZES,
-    "ruleset": (RULESET,),
+    "ruleset": (RULESET, HOUSE_DECK_RULESET),
 }
 
 

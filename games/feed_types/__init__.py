@@ -95,6 +95,21 @@ GAME_FEED_TYPES = (
         has_actor=True,
     ),
     GameFeedType(
+        name="removed",
+        description="The creator has taken away your seat or your invitation.",
+        headline=_("You no longer have a seat in %(game)s"),
+        recipients=recipients.removed_by_the_creator,
+        rank=1,
+    ),
+    GameFeedType(
+        name="message",
+        description="`actor` has written the first message above your `seen_message`.",
+        headline=_("%(actor)s has written in %(game)s"),
+        recipients=recipients.told_by_the_service,
+        rank=11,
+        has_actor=True,
+    ),
+    GameFeedType(
         name="player_left",
         description="`actor` has left your open game, or declined its invitation.",
         headline=_("%(actor)s will not play in %(game)s"),

@@ -61,7 +61,9 @@ class GameFeedType:
         return MailPart(self._headline(notice, table), sentences, link, link_text, held_until)
 
     def _headline(self, notice: Notice, table: Table, for_chat: bool = False) -> str:
-        name = harmless_in_chat(table.game.name) if for_chat else table.game.name
+        # Someone who has lost their place in a private game does not learn what it is called now.
+        name = table.game.name if table.visible_to(notice.player_id) else ""
+        name = harmless_in_chat(name) if for_chat else name
         if name:
             game = f'"{name}"'
         elif others := _opponents(table, notice.player_id):

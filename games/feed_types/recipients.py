@@ -35,6 +35,16 @@ def creator_after_a_leave(table: Table, changes: Changes) -> Iterator[Recipient]
             yield Recipient(table.game.creator_id, version=0, sender_id=player_id)
 
 
+def removed_by_the_creator(table: Table, changes: Changes) -> Iterator[Recipient]:
+    for player_id in table.removed:
+        yield Recipient(player_id, version=0)
+
+
+def told_by_the_service(table: Table, changes: Changes) -> Iterator[Recipient]:
+    """For a type whose recipients the table does not show. Its service calls `Table.tell`."""
+    return iter(())
+
+
 def ranking_emptied(table: Table, changes: Changes) -> Iterator[Recipient]:
     """Not the player whom the game now waits for, who gets `your_turn`."""
     for hand in (table.hands[seat] for seat in sorted(table.rankings_emptied)):
@@ -45,7 +55,9 @@ def ranking_emptied(table: Table, changes: Changes) -> Iterator[Recipient]:
 
 def everyone_at_the_start(table: Table, changes: Changes) -> Iterator[Recipient]:
     if "started_at" in changes:
-        yield from (Recipient(player_id, version=1) for player_id in table.people)
+        yield from (
+            Recipient(player_id, version=1) for player_id in (*table.people, table.game.host_id)
+        )
 
 
 def newly_waited_for(table: Table, changes: Changes) -> Iterator[Recipient]:
@@ -82,4 +94,6 @@ def everyone_at_the_end(table: Table, changes: Changes) -> Iterator[Recipient]:
     """A game that is cancelled also tells those who were invited."""
     if "finished_at" in changes:
         guests = () if table.game.version else table.invited_as_read
-        yield from map(Recipient, (*guests, *(hand.player_id for hand in table.hands)))
+        yield from map(
+            Recipient, (*guests, *(hand.player_id for hand in table.hands), table.game.host_id)
+        )

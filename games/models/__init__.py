@@ -1,6 +1,7 @@
 from games.models.audit import AuditEntry
 from games.models.game import Game, IdempotencyKey, Invitation, Removal, Status
 from games.models.hand import Hand
+from games.models.message import Message
 from games.models.move import Move, MoveCount
 from games.models.notice import Delivery, Feed, Notice, Webhook
 from games.models.report import Report
@@ -16,6 +17,7 @@ __all__ = [
     "Heartbeat",
     "IdempotencyKey",
     "Invitation",
+    "Message",
     "Move",
     "MoveCount",
     "Notice",

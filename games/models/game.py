@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.engine import Rules
 from games.engine.cards import MAX_TOTAL
-from games.engine.state import RULESET
+from games.engine.state import RULESET, house_deck
 from players.models import Player
 
 
@@ -32,6 +32,13 @@ class Game(models.Model):
     visibility = models.CharField(max_length=16)
     join_code = models.CharField(max_length=32, blank=True)
     creator = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="+")
+    seated = models.BooleanField(default=True, db_default=True)  # else the creator is a host
+    tag = models.CharField(max_length=64, blank=True, db_default="", default="")
+    matched = models.BooleanField(default=False, db_default=False)  # opened by matching
+    # A rematch's free seats are only for the players of the game before it.
+    seats_reserved = models.BooleanField(default=False, db_default=False)
+    last_message = models.IntegerField(default=0, db_default=0)
+    host_seen_message = models.IntegerField(default=0, db_default=0)
     # Who chose the name. A rematch copies both.
     named_by = models.ForeignKey(
         Player, models.SET_NULL, null=True, related_name="+", db_index=False
@@ -60,6 +67,8 @@ class Game(models.Model):
     reserve_seconds = models.IntegerField()
     refill_seconds = models.IntegerField()
     breaks = models.BooleanField()
+    autopilot = models.BooleanField(default=True, db_default=True)
+    deck = models.JSONField(null=True)  # a house deck's counts, by card
 
     # The engine's state, apart from the seats
     seed = models.BinaryField(max_length=32)
@@ -112,6 +121,14 @@ class Game(models.Model):
             models.Index(fields=["id"], condition=~Q(failure=""), name="game_failing"),
             _pending("named_by"),
             _pending("away_changes_at"),
+            models.Index(
+                fields=["players", "mode", "turn_seconds"],
+                condition=Q(status="open", matched=True),
+                name="game_matching",
+            ),
+            models.Index(
+                fields=["creator", "created_at"], condition=Q(seated=False), name="game_hosted"
+            ),
             models.Index(fields=["created_at", "id"], name="game_newest"),
             models.Index(
                 fields=["created_at", "id"], condition=Q(status="open"), name="game_newest_open"
@@ -136,7 +153,13 @@ class Game(models.Model):
 
     @property
     def rules(self) -> Rules:
-        return Rules(self.players, self.mode, self.lives, self.hand_size, self.ruleset)
+        return Rules(
+            self.players, self.mode, self.lives, self.hand_size, self.ruleset, house_deck(self.deck)
+        )
+
+    @property
+    def host_id(self) -> uuid.UUID | None:
+        return None if self.seated else self.creator_id
 
     @property
     def over(self) -> bool:
@@ -174,6 +197,7 @@ class IdempotencyKey(models.Model):
     key = models.CharField(max_length=255)
     fingerprint = models.CharField(max_length=64)
     game = models.ForeignKey(Game, models.CASCADE, related_name="+", db_index=False)
+    message_number = models.IntegerField(null=True)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:

@@ -31,6 +31,7 @@ class Hand(models.Model):
     orders = models.JSONField(null=True)
     last_prefer = models.JSONField(null=True)  # the ranking that a deal last emptied
     seen_version = models.IntegerField(default=0, db_default=0)
+    seen_message = models.IntegerField(default=0, db_default=0)
     revision = models.IntegerField(default=0)  # counts changes that only this seat sees
 
     class Meta:

@@ -7,7 +7,7 @@ from uuid import UUID
 from core.api.pagination import in_batches
 from core.api.shapes import Shape
 from games import selectors, store
-from games.models import AuditEntry, Report
+from games.models import AuditEntry, Message, Report
 from games.present import games as present
 from games.present import reports, shapes
 from games.present.players import Profile, profile
@@ -21,6 +21,10 @@ class ExportedGame(Shape):
     game: shapes.Game
     moves: list[shapes.Move]
     """As you saw them. Once a game is over, its record has the rest."""
+
+
+class ExportedMessage(shapes.Message):
+    game_id: UUID
 
 
 class AccountAct(Shape):
@@ -44,7 +48,9 @@ class Export(Shape):
     """By webhook, mail and push."""
     feed: list[feed.FeedItem]
     games: list[ExportedGame]
-    """Those that you sit in or are invited to."""
+    """Those that you sit in, host or are invited to."""
+    messages: list[ExportedMessage]
+    """Those that you wrote."""
     admin_actions: list[AccountAct]
 
 
@@ -54,6 +60,7 @@ def export(player: Player, vacation_used: dict[str, float]) -> dict[str, object]
     notices = in_batches(Notice.objects.filter(player=player).prefetch_related("sender"), "number")
     blocks = player.blocks.select_related("blocked")
     reported = Report.objects.filter(reporter=player).select_related("player")
+    written = in_batches(Message.objects.filter(player=player).select_related("player"), "id")
     acts = in_batches(AuditEntry.objects.filter(player=player), "id")
     return {
         "account": accounts.account(player),
@@ -72,15 +79,18 @@ def export(player: Player, vacation_used: dict[str, float]) -> dict[str, object]
         "deliveries": map(webhooks.delivery, in_batches(deliveries, "created_at")),
         "feed": (feed.item(notice, player.username) for notice in notices),
         "games": _games(player.id),
+        "messages": ({**present.message(row), "game_id": row.game_id} for row in written),
         "admin_actions": (AccountAct(at=act.at, action=act.action) for act in acts),
     }
 
 
 def _games(player_id: UUID) -> Iterator[ExportedGame]:
-    for games in (selectors.games_of(player_id), selectors.invitations_of(player_id)):
-        for game_id in list(games.order_by("created_at").values_list("id", flat=True)):
+    for games_of in (selectors.games_of, selectors.hosted_by, selectors.invitations_of):
+        for game_id in list(
+            games_of(player_id).order_by("created_at").values_list("id", flat=True)
+        ):
             table = store.read(game_id)
             if table and table.visible_to(player_id):  # they may have left it since
                 hand = table.hand_of(player_id)
                 moves = [present.move(move, hand) for move in selectors.moves(table.game)]
-                yield {"game": present.view(table, hand), "moves": moves}
+                yield {"game": present.view_for(table, player_id), "moves": moves}

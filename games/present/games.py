@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from typing import Any, cast
+from uuid import UUID
 
 from django.utils import translation
 
@@ -10,14 +11,18 @@ from games.engine.cards import legal_cards
 from games.engine.jokers import direction_name
 from games.engine.shuffle import commitment
 from games.engine.view import event_view
-from games.models import Game, Hand, Move, Status
+from games.models import Game, Hand, Message, Move, Status
 from games.policy.orders import Orders
 from games.present import narration, shapes
 from games.table import Table
 
 
 def view(table: Table, hand: Hand | None) -> shapes.Game:
-    game = table.game
+    return view_for(table, hand.player_id if hand else None)
+
+
+def view_for(table: Table, reader_id: UUID | None) -> shapes.Game:
+    game, hand, at_table = table.game, table.hand_of(reader_id), table.has_at_table(reader_id)
     started, is_open = game.version > 0, game.status == Status.OPEN
     finished = game.status == Status.FINISHED
     return {
@@ -27,11 +32,14 @@ def view(table: Table, hand: Hand | None) -> shapes.Game:
         "paused": game.paused,
         "visibility": game.visibility,
         "creator": table.creator,
+        "seated": game.seated,
+        "tag": game.tag if at_table and reader_id == game.creator_id else None,
+        "autopilot": game.autopilot,
         "rules": _rules(game),
         "clock": _clock(game),
         "commitment": commitment(bytes(game.seed)),
         "version": game.version,
-        "revision": game.revision + (hand.revision if hand else 0),
+        "revision": table.revision_for(reader_id),
         "round": game.round if started else None,
         "dealer": game.dealer if started else None,
         "direction": direction_name(game.clockwise) if started else None,
@@ -42,7 +50,9 @@ def view(table: Table, hand: Hand | None) -> shapes.Game:
         "seats": [_seat(table, other) for other in table.hands],
         "you": _you(game, hand) if hand else None,
         "invited": list(table.invited.values()),
-        "join_code": game.join_code if hand and is_open and game.join_code else None,
+        "join_code": game.join_code if at_table and is_open and game.join_code else None,
+        "seats_reserved": is_open and game.seats_reserved,
+        "last_message": game.last_message if at_table else None,
         "rematch_id": game.rematch_id,
         "notes": [
             {"at": n["at"], "action": n["action"], "reason": n["reason"]} for n in game.notes
@@ -99,6 +109,10 @@ def orders(orders: Orders, hand: Hand) -> shapes.Orders:
     }
 
 
+def message(row: Message) -> shapes.Message:
+    return {"number": row.number, "player": row.player.username, "text": row.text, "at": row.at}
+
+
 def record(table: Table, moves: list[Move]) -> shapes.Record:
     """Holds every secret, so it is only for a game that is over."""
     game = table.game
@@ -128,13 +142,16 @@ def _move(move: Move, events: list[Any]) -> shapes.Move:
 
 
 def _rules(game: Game) -> shapes.Rules:
-    return {
+    rules: shapes.Rules = {
         "ruleset": game.ruleset,
         "players": game.players,
         "mode": game.mode,
         "lives": game.lives,
         "hand_size": game.hand_size,
     }
+    if game.deck:
+        rules["deck"] = dict(game.rules.counts)
+    return rules
 
 
 def _clock(game: Game) -> shapes.Clock:
@@ -184,4 +201,5 @@ def _you(game: Game, hand: Hand) -> shapes.You:
         "orders": orders(cast("Orders", hand.orders), hand) if hand.orders else None,
         "last_prefer": hand.last_prefer,
         "seen_version": hand.seen_version,
+        "seen_message": hand.seen_message,
     }

@@ -24,6 +24,8 @@ class Rules(Shape):
     mode: Annotated[str, OpenEnum(MODES)]
     lives: int
     hand_size: int
+    deck: NotRequired[dict[str, int]]
+    """Only in ruleset 2: how many of each card the house deck has."""
 
 
 class Clock(Shape):
@@ -81,6 +83,7 @@ class You(Shape):
     """The `prefer` that a deal or redeal last emptied."""
     seen_version: int
     """The highest version that you marked as seen, or your last card played by hand if later."""
+    seen_message: int
 
 
 class Note(Shape):
@@ -114,6 +117,13 @@ class Game(Shape):
     paused: bool
     visibility: Annotated[str, OpenEnum(["private", "public"])]
     creator: str | None
+    """Null for a game that matching opened, or if the account was deleted."""
+    seated: bool
+    """False if the creator is a host, who has no seat."""
+    tag: str | None
+    """Shown only to the creator."""
+    autopilot: bool
+    """Whether orders may have an `autopilot`."""
     rules: Rules
     clock: Clock
     commitment: str
@@ -134,7 +144,11 @@ class Game(Shape):
     """Null for a spectator."""
     invited: list[str]
     join_code: str | None
-    """Shown to the seated players of an open private game."""
+    """Shown to the seated players and the host of an open private game."""
+    seats_reserved: bool
+    """Whether this is an open rematch whose free seats no stranger can take."""
+    last_message: int | None
+    """The latest number in the chat, 0 if there is none, and null for a spectator."""
     rematch_id: UUID | None
     notes: list[Note]
     winners: list[int] | None
@@ -194,6 +208,18 @@ class Record(Shape):
     commitment: str
     players: list[str | None]
     moves: list[Move]
+
+
+class Message(Shape):
+    number: int
+    player: str
+    text: str
+    """As it was typed. Never treat it as markup."""
+    at: datetime
+
+
+class MessagePage(Page):
+    results: list[Message]
 
 
 class GamePage(Page):

@@ -14,7 +14,7 @@ from django.db.models import F, Q
 
 from core import sql
 from core.hints import hint
-from games.models import AuditEntry, Game, Hand, Invitation, Status
+from games.models import AuditEntry, Game, Hand, Invitation, Message, Status
 from games.services import lobby, turns
 from games.services.batches import marking_failure
 from games.services.writer import locked
@@ -50,6 +50,9 @@ def _steps(player_id: UUID) -> Iterator[None]:
     for game_id in _games_referring_to(player_id):
         with marking_failure(game_id), locked(game_id) as table:
             _withdraw(table, player_id)
+        yield
+    written = Message.objects.filter(player=player_id).values("pk")
+    while Message.objects.filter(pk__in=written[:1000]).delete()[0]:
         yield
     while erase_some(player_id):
         yield

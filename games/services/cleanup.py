@@ -11,7 +11,7 @@ from core.hints import hint
 from games import statistics
 from games.models import Game, IdempotencyKey, MoveCount
 from games.services.batches import for_each_game
-from games.services.creation import KEYS_LAST
+from games.services.idempotency import KEYS_LAST
 from games.services.notices import KEPT_AFTER_THE_END
 from games.services.reach import clear_suspended_from_open_games
 from games.table import Table

@@ -1,6 +1,5 @@
 """Opening a game, from options or as a rematch."""
 
-import hashlib
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -14,15 +13,16 @@ from django.utils import timezone
 from core.problems import Problem, invalid
 from games import selectors
 from games.engine.shuffle import SEED_BYTES
-from games.models import Game, IdempotencyKey, Status
+from games.engine.state import HOUSE_DECK_RULESET, RULESET, Rules, house_deck
+from games.models import Game, Status
 from games.policy.clock import SLOW_TURN_SECONDS
-from games.services import lobby, reach, seating
+from games.services import idempotency, lobby, reach, seating
+from games.services.idempotency import KEYS_LAST as KEYS_LAST
 from games.services.writer import locked, locked_for, seat_of
 from games.table import Table
 from players.models import Player
 from players.services import account
 
-KEYS_LAST = timedelta(hours=24)  # how long an Idempotency-Key is remembered
 _OPTIONS_IN_FIRST_RELEASE = 11
 
 
@@ -41,6 +41,10 @@ class Options:
     reserve_seconds: int = 0
     refill_seconds: int = 0
     breaks: bool = True
+    seated: bool = True
+    tag: str = ""
+    autopilot: bool = True
+    deck: dict[str, int] | None = None  # with every card's count
 
 
 def create_game(
@@ -53,7 +57,7 @@ def create_game(
     try:
         return _create(creator_id, options, invite, bots, key)
     except IntegrityError:
-        _guests(account(creator_id), invite)  # raises if a guest has just been deleted
+        reach.guests(account(creator_id), invite)  # raises if a guest has just been deleted
         raise
 
 
@@ -63,12 +67,10 @@ def _create(
 ) -> Table:
     creator = account(creator_id, lock=True)  # so that copies of one request run one by one
     fingerprint = _fingerprint(options, invite, bots)
-    if key and (earlier := _game_for_key(creator, key, fingerprint)):
-        return selectors.visible_table(earlier, creator_id)
-    table = _open(creator, options, _guests(creator, invite), bots, named_by=creator.id)
-    if key:
-        values = {"fingerprint": fingerprint, "game_id": table.game.id, "created_at": table.now}
-        IdempotencyKey.objects.update_or_create(player=creator, key=key, defaults=values)
+    if earlier := idempotency.recall(creator_id, key, fingerprint):
+        return selectors.visible_table(earlier.game_id, creator_id)
+    table = _open(creator, options, reach.guests(creator, invite), bots, named_by=creator.id)
+    idempotency.remember(creator_id, key, fingerprint, table)
     return table
 
 
@@ -85,12 +87,15 @@ def rematch(game_id: UUID, player_id: UUID) -> tuple[Table, bool]:
                     return new, False
         options = {name: getattr(old.game, name) for name in Options.__dataclass_fields__}
         others = Player.objects.existing().in_bulk(old.people.keys() - {player_id})
-        host = account(player_id, lock=True)
+        asker = account(player_id, lock=True)
         guests = [others[hand.player_id] for hand in old.hands if hand.player_id in others]
-        guests = [guest for guest in guests if reach.may_invite(host, guest)]
+        guests = [guest for guest in guests if reach.may_invite(asker, guest)]
         bots = [hand.bot for hand in old.hands if hand.bot]
         options["players"] = max(1 + len(guests) + len(bots), 2)  # some may be left out
-        new = _open(host, Options(**options), guests, bots, named_by=old.game.named_by_id)
+        options.update(seated=True, tag="")
+        new = _open(
+            asker, Options(**options), guests, bots, old.game.named_by_id, seats_reserved=True
+        )
         old.game.rematch_id = new.game.id
     return new, True
 
@@ -105,30 +110,57 @@ def _open(
     guests: list[Player],
     bots: Sequence[str],
     named_by: UUID | None,
+    seats_reserved: bool = False,
 ) -> Table:
     if Game.objects.filter(creator=creator, status=Status.OPEN).count() >= settings.MAX_OPEN_GAMES:
         limit = settings.MAX_OPEN_GAMES
         raise Problem("quota_exceeded", f"You may have {limit} games waiting for players.")
-    slow = options.turn_seconds >= SLOW_TURN_SECONDS
-    now = timezone.now()
-    game = Game.objects.create(
-        **vars(options),
+    require_deck_fits(options, "deck")
+    game = new_game(
+        options,
         creator=creator,
         named_by_id=named_by if options.name else None,
-        seed=new_seed(),
-        join_code=secrets.token_hex(8) if options.visibility == "private" else "",
-        created_at=now,
-        updated_at=now,
-        expires_at=now + (timedelta(days=14) if slow else timedelta(minutes=30)),
+        seats_reserved=seats_reserved,
     )
     with locked(game.id) as table:
-        table.now = now
-        seating.seat_player(table, creator)
+        table.now = game.created_at
+        if options.seated:
+            seating.seat_player(table, creator)
         for guest in guests:
             seating.invite(table, guest)
         for level in bots:
             seating.seat_bot(table, level)
     return table
+
+
+def new_game(options: Options, **columns: object) -> Game:
+    """With nobody seated yet."""
+    slow, now = options.turn_seconds >= SLOW_TURN_SECONDS, timezone.now()
+    return Game.objects.create(
+        **vars(options),
+        **columns,
+        ruleset=HOUSE_DECK_RULESET if options.deck else RULESET,
+        seed=new_seed(),
+        join_code=seating.new_join_code(options.visibility),
+        created_at=now,
+        updated_at=now,
+        expires_at=now + (timedelta(days=14) if slow else timedelta(minutes=30)),
+    )
+
+
+def require_deck_fits(game: Options | Game, field: str) -> None:
+    if game.deck:
+        try:
+            Rules(
+                game.players,
+                game.mode,
+                game.lives,
+                game.hand_size,
+                HOUSE_DECK_RULESET,
+                house_deck(game.deck),
+            )
+        except ValueError as error:
+            raise invalid(field, f"{str(error).capitalize()}.") from None
 
 
 def _fingerprint(options: Options, invite: Sequence[str], bots: Sequence[str]) -> str:
@@ -142,25 +174,4 @@ def _fingerprint(options: Options, invite: Sequence[str], bots: Sequence[str]) -
         if number < _OPTIONS_IN_FIRST_RELEASE or getattr(options, option.name) != option.default
     )
     request = f"(Options({chosen}), {[name.lower() for name in invite]!r}, {list(bots)!r})"
-    return hashlib.sha256(request.encode()).hexdigest()
-
-
-def _game_for_key(creator: Player, key: str, fingerprint: str) -> UUID | None:
-    recent = IdempotencyKey.objects.filter(created_at__gt=timezone.now() - KEYS_LAST)
-    earlier = recent.filter(player=creator, key=key).first()
-    if earlier and earlier.fingerprint != fingerprint:
-        raise Problem("idempotency_conflict", "This Idempotency-Key came with another body before.")
-    return earlier.game_id if earlier else None
-
-
-def _guests(creator: Player, usernames: Sequence[str]) -> list[Player]:
-    guests: list[Player] = []
-    for index, username in enumerate(usernames):
-        guest = Player.objects.named(username).first()
-        if guest is None:
-            raise invalid(f"invite.{index}", f"There is no player called {username}.")
-        if guest == creator or guest in guests:
-            raise invalid(f"invite.{index}", f"{guest.username} already has a seat in this game.")
-        reach.require_may_invite(creator, guest)
-        guests.append(guest)
-    return guests
+    return idempotency.fingerprint(request)

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from core.problems import Problem
-from games.models import Status
+from games.models import Hand, Status
 from games.selectors import no_such_game
 from games.services import reach, seating
 from games.services.writer import locked, locked_for
@@ -22,11 +22,14 @@ def join(game_id: UUID, player_id: UUID, code: str | None = None) -> Table:
 def take_seat(table: Table, player_id: UUID) -> None:
     if table.hand_of(player_id):
         return
-    _require_open(table)
+    require_open(table)
     reach.require_may_join(table, player_id)
     free = table.game.players - len(table.hands) - len(table.invited)
     if not free and player_id not in table.invited:
         raise Problem("game_full", "The seats that are left are held for invited players.")
+    earlier_seat = Hand.objects.filter(player=player_id, game__rematch=table.game.id)
+    if table.game.seats_reserved and player_id not in table.invited and not earlier_seat.exists():
+        raise Problem("game_full", "A rematch's seats are for the players of the game before it.")
     seating.seat_player(table, account(player_id))
 
 
@@ -36,23 +39,27 @@ def leave(game_id: UUID, player_id: UUID) -> None:
 
 
 def give_up_seat(table: Table, player_id: UUID) -> None:
-    if table.hand_of(player_id):
-        _require_open(table)
+    if table.hand_of(player_id) or (table.hosted_by(player_id) and table.game.version):
+        require_open(table)
     seating.give_up_place(table, player_id)
 
 
 def start(game_id: UUID, player_id: UUID) -> Table:
     with locked_for(game_id, player_id) as table:
-        if table.game.creator_id != player_id:
-            raise Problem("not_creator", "Only the game's creator may start it.")
+        require_creator(table, player_id)
         if not table.game.version:
-            _require_open(table)
+            require_open(table)
             if len(table.hands) < 2:
                 raise Problem("too_few_players", "A game needs two or more seated players.")
             seating.start(table)
     return table
 
 
-def _require_open(table: Table) -> None:
+def require_creator(table: Table, player_id: UUID) -> None:
+    if table.game.creator_id != player_id:
+        raise Problem("not_creator", "Only the game's creator may do this.")
+
+
+def require_open(table: Table) -> None:
     if table.game.status != Status.OPEN:
         raise Problem("game_not_open", f"The game is {table.game.status}.")

@@ -119,7 +119,7 @@ def blank_name(order: Order) -> None:
 
 
 def plays_in(staff: Player, table: Table) -> bool:
-    return staff.id in table.people or staff.id in table.invited
+    return table.has_at_table(staff.id) or staff.id in table.invited
 
 
 def may_reveal(staff: Player, table: Table) -> bool:

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from core.problems import invalid
 from games.policy.orders import Orders, are_for_this_hand
+from games.services import turns
 from games.services.writer import conflict, locked_for, require_active, seat_of
 from games.table import Table
 
@@ -19,7 +20,8 @@ def set_orders(game_id: UUID, player_id: UUID, orders: Orders, hand_version: int
                 raise invalid("hand_version", "Needed when `prefer` is for this hand only.")
             detail = f"These are for hand {hand_version}, and you hold hand {hand.hand_version}."
             raise conflict("stale_hand", detail, table, hand)
-        hand.orders, hand.misses = orders, 0
+        turns.give_orders(table, hand, orders)
+        hand.misses = 0
     return table
 
 

@@ -29,7 +29,7 @@ def play_card(
         dealt = hand.hand_version
         _play(table, hand, card)
         if orders is not KEEP and table.active and hand.lives:
-            hand.orders = orders
+            turns.give_orders(table, hand, orders)
             if hand.hand_version != dealt:
                 turns.empty_ranking(table, hand)
     return table, table.new_moves

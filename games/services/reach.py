@@ -1,8 +1,9 @@
 """Who may invite whom, and join whose game. A refusal never says which rule it was."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
-from core.problems import Problem
+from core.problems import Problem, invalid
 from games import selectors
 from games.models import Game, Hand, Invitation, Removal, Status
 from games.services import seating
@@ -25,12 +26,38 @@ def require_may_invite(host: Player, guest: Player) -> None:
         raise Problem("refused", f"You cannot invite {guest.username}.", player=guest.username)
 
 
-def require_may_join(table: Table, player_id: UUID) -> None:
+def guests(creator: Player, usernames: Sequence[str], table: Table | None = None) -> list[Player]:
+    """Those to hold a seat for. Anyone who already sits at `table` is left out."""
+    found: list[Player] = []
+    for index, username in enumerate(usernames):
+        guest = Player.objects.named(username).first()
+        if guest is None:
+            raise invalid(f"invite.{index}", f"There is no player called {username}.")
+        if table and guest.id in table.people:
+            continue
+        if guest == creator:
+            raise invalid(f"invite.{index}", "You cannot invite yourself.")
+        if guest in found:
+            raise invalid(f"invite.{index}", f"{guest.username} already has a seat in this game.")
+        if not table or guest.id not in table.invited:
+            require_may_invite(creator, guest)
+        found.append(guest)
+    return found
+
+
+def may_join(table: Table, player_id: UUID) -> bool:
     """An invitation always holds: whatever would forbid it has withdrawn it."""
-    removed = Removal.objects.filter(game=table.game.id, player=player_id)
-    if player_id not in table.invited and (
-        blocks(table.game.creator_id, player_id) or removed.exists()
-    ):
+    game = table.game
+    return player_id in table.invited or not (
+        table.hosted_by(player_id)
+        or (game.creator_id and blocks(game.creator_id, player_id))
+        or (game.matched and any(either_blocks(player_id, other) for other in table.people))
+        or Removal.objects.filter(game=game.id, player=player_id).exists()
+    )
+
+
+def require_may_join(table: Table, player_id: UUID) -> None:
+    if not may_join(table, player_id):
         raise Problem("refused", "You cannot join this game.")
 
 
@@ -51,7 +78,8 @@ def clear_suspended_from_open_games() -> None:
         for model in (Hand, Invitation)
         for place in model.objects.filter(**suspended).values_list("game", "player")
     ]
-    for game_id, player_id in places:
+    hosted = Game.objects.filter(status=Status.OPEN, seated=False, creator__is_active=False)
+    for game_id, player_id in [*places, *hosted.values_list("id", "creator")]:
         with marking_failure(game_id), locked(game_id) as table:
             if table.game.status == Status.OPEN:
                 seating.give_up_place(table, player_id)

@@ -1,14 +1,19 @@
 """Seats and invitations of a locked, open table."""
 
+import secrets
 from uuid import UUID
 
 from games import store
-from games.models import Hand, Invitation
+from games.models import Hand, Invitation, Removal, Status
 from games.services import turns
 from games.table import Table
 from players.authentication import suspended
 from players.models import Player
 from players.services import account
+
+
+def new_join_code(visibility: str) -> str:
+    return secrets.token_hex(8) if visibility == "private" else ""
 
 
 def seat_player(table: Table, player: Player) -> None:
@@ -32,10 +37,13 @@ def remove_seat(table: Table, hand: Hand) -> None:
     for seat, other in enumerate(table.hands):
         other.seat = seat
     table.lobby_changed = True
+    if table.game.matched and not table.hands:
+        cancel(table, "cancelled")
 
 
 def invite(table: Table, player: Player) -> None:
     Invitation.objects.create(game_id=table.game.id, player=player)
+    Removal.objects.filter(game=table.game.id, player=player).delete()
     table.invited[player.id] = player.username
     table.lobby_changed = True
 
@@ -53,8 +61,8 @@ def give_up_place(table: Table, player_id: UUID) -> None:
     withdraw_invitation(table, player_id)
     if hand := table.hand_of(player_id):
         remove_seat(table, hand)
-        if table.game.creator_id == player_id:
-            cancel(table, "cancelled")
+    if table.game.creator_id == player_id and table.game.status == Status.OPEN:
+        cancel(table, "cancelled")
 
 
 def start(table: Table) -> None:
@@ -83,6 +91,7 @@ def _add_hand(table: Table, player_id: UUID | None = None, bot: str = "") -> Non
             bot=bot,
             lives=game.lives,
             reserve_left=game.reserve_seconds,
+            seen_message=game.last_message,  # so a revision cannot fall by leaving and coming back
         )
     )
     if len(table.hands) == game.players:

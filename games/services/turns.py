@@ -8,7 +8,7 @@ from games.engine.moves import leave_reason
 from games.engine.view import seat_view
 from games.models import Hand, Move, Status
 from games.policy import bots, orders
-from games.policy.orders import Plan
+from games.policy.orders import Orders, Plan
 from games.services import clocks
 from games.table import Table
 
@@ -129,6 +129,10 @@ def _renew_hands(table: Table) -> None:
         if hand.lives:
             hand.hand_version = table.game.version
             empty_ranking(table, hand)
+
+
+def give_orders(table: Table, hand: Hand, wanted: Orders | None) -> None:
+    hand.orders = {**wanted, "autopilot": None} if wanted and not table.game.autopilot else wanted
 
 
 def empty_ranking(table: Table, hand: Hand) -> None:

@@ -62,8 +62,14 @@ def require_active(table: Table, hand: Hand) -> None:
 
 
 def _after_commit(table: Table, to_send: bool) -> None:
-    seated = map(all_games_subject, {*table.people, *table.seated_as_read})
-    wake([table.game.id, *seated, *(notice.player_id for notice in table.new_notices)])
+    at_table = filter(None, {*table.people, *table.seated_as_read, table.game.host_id})
+    wake(
+        [
+            table.game.id,
+            *map(all_games_subject, at_table),
+            *(notice.player_id for notice in table.new_notices),
+        ]
+    )
     if to_send:
         hint("deliver")
     if table.game.automatic and not table.game.paused:

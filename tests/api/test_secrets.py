@@ -62,6 +62,16 @@ def test_swapping_hidden_cards_changes_no_byte(anna, bram, cleo, nobody, clock, 
     assert everything_read_by(bram, game) != others_before
 
 
+def test_a_host_sees_no_hidden_card(anna, bram, cleo, clock):
+    game = cleo.create(players=2, seated=False, invite=["anna", "bram"])
+    for user in (anna, bram):
+        ok(user.post(at(game, "join")))
+    before = everything_read_by(cleo, game)
+    swap_hidden_cards(game, keep_seat=-1)
+    assert everything_read_by(cleo, game) == before
+    assert cleo.moves(game)[0]["events"][0]["hands"] == [None, None]
+
+
 def test_the_first_deal_shows_each_reader_only_their_own_hand(anna, bram, nobody):
     game = start(anna, bram, visibility="public")
     assert anna.moves(game)[0]["events"][0]["hands"] == [game["you"]["hand"], None]
@@ -105,10 +115,10 @@ def test_a_failing_row_is_not_logged(anna, bram, caplog):
 
 
 GAME_ROUTES = [
-    (method, str(url.pattern))
+    (method, str(url.pattern).replace("<str:username>", "bram"))
     for url in urlpatterns
     if str(url.pattern).startswith("games/<")
-    for method in ("get", "post", "put", "delete")
+    for method in ("get", "post", "put", "patch", "delete")
     if hasattr(url.callback.view_class, method)
 ]
 assert ("post", "games/<id:id>/moves") in GAME_ROUTES

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from games.engine.cards import COUNTS, MAX_TOTAL, NAMES, VALUES, number_sum
+from games.engine.cards import MAX_TOTAL, NAMES, VALUES, number_sum
 from games.engine.view import SeatView
 from games.policy.expert.memory import Memory
 
@@ -17,12 +17,13 @@ def encode(view: SeatView, memory: Memory) -> list[float]:
     first, second, last = rivals[0], rivals[1 % len(rivals)], rivals[-1]
     sizes, lives, clues = view.hand_sizes, view.lives, memory.clues[first]
     hand = Counter(view.hand)
-    unseen = Counter(COUNTS) - hand - Counter(view.discards)
+    counts = view.rules.counts
+    unseen = Counter(counts) - hand - Counter(view.discards)
     smallest = min(sizes[rival] for rival in rivals)
     return [
         *(hand[card] > 0 for card in NAMES),
         *(hand[card] / 2 for card in NAMES),
-        *(unseen[card] / COUNTS[card] for card in NAMES),
+        *(unseen[card] / max(counts[card], 1) for card in NAMES),
         *(memory.given[card] for card in NAMES),
         *_expected_hand(unseen, clues.possible, sizes[first]),
         *_expected_hand(unseen, clues.likely, sizes[first]),

@@ -3,6 +3,7 @@ import { fill, h, redraw } from "../dom.js";
 import { countdown, dateTime, t } from "../i18n.js";
 import { LiveGame } from "../live-game.js";
 import { catchUp } from "../parts/catch-up.js";
+import { chatPanel } from "../parts/chat.js";
 import { button, panel } from "../parts/forms.js";
 import { statusInWords, waitsForMe } from "../parts/game-list.js";
 import { hand, jokerEffects } from "../parts/hand.js";
@@ -11,7 +12,8 @@ import { playerLink } from "../parts/player-link.js";
 import { pushOffer } from "../parts/push-offer.js";
 import { rematchBox } from "../parts/rematch.js";
 import { gameTable, gameTitle, hearts, positionOf } from "../parts/table.js";
-import { optionsInWords, waitingRoom } from "../parts/waiting-room.js";
+import { tableTools } from "../parts/table-tools.js";
+import { deckList, optionsInWords, waitingRoom } from "../parts/waiting-room.js";
 
 export default async function gamePage({ root, signal, params: [id, purpose] }) {
   const live = new LiveGame(id, signal, draw, redraw);
@@ -30,6 +32,9 @@ export default async function gamePage({ root, signal, params: [id, purpose] }) 
     h("div.side", {}, offer.element, news.panel, orders.element, about),
     news.announcer,
   );
+
+  const [room, tools, chat] = [h("div"), tableTools(live), chatPanel(live, signal)];
+  const lobby = h("div.narrow", {}, room, tools.element);
 
   const resign = () =>
     confirm(t("reallyResign")) && write("POST", `${live.path}/resign`).then(live.refresh);
@@ -79,6 +84,7 @@ export default async function gamePage({ root, signal, params: [id, purpose] }) 
         game.seats.map(({ player }) => player && playerLink(player, game)),
       ),
       game.rules.mode === "quick" && h("p.quiet", {}, t("how.quick")),
+      deckList(game),
       game.notes.map(note),
       !orders.element.hidden && button(t("resign"), resign),
     );
@@ -87,8 +93,15 @@ export default async function gamePage({ root, signal, params: [id, purpose] }) 
   function draw() {
     const game = live.view;
     document.title = `${waitsForMe(game) ? `${t("yourTurn")} · ` : ""}${gameTitle(game)}`;
-    if (game.status === "open") return fill(root, waitingRoom(game, live.refresh));
+    chat.draw();
+    if (game.status === "open") {
+      if (!lobby.isConnected) fill(root, lobby);
+      if (!lobby.contains(chat.element)) lobby.append(chat.element);
+      tools.draw();
+      return fill(room, waitingRoom(game, live.refresh));
+    }
     if (!layout.isConnected) fill(root, layout);
+    if (!layout.contains(chat.element)) about.before(chat.element);
     title.textContent = gameTitle(game);
     const surface = game.version
       ? gameTable(positionOf(game), game.turn && game.you?.seat, myPlace(game))

@@ -1,4 +1,5 @@
-import { fill, h } from "../dom.js";
+import { create } from "../api.js";
+import { fill, go, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { keepFresh, listen } from "../live.js";
 import { form } from "../parts/forms.js";
@@ -14,7 +15,9 @@ export default async function homePage({ root, signal }) {
     gameList(t("lately"), "/me/games?order=activity", signal, {
       keep: (game) => !waitsForMe(game),
     }),
+    gameList(t("hosting"), "/me/games?role=host&order=activity", signal),
   ];
+  const findAGame = async () => go(`/games/${(await create("/match", { players: 2 })).id}`);
   const others = publicLists(signal);
   const none = h("p.quiet", { hidden: true }, t("noGames"));
 
@@ -34,6 +37,7 @@ export default async function homePage({ root, signal }) {
         "div.row",
         {},
         h("a.button.primary", { href: "#/new" }, t("newGame")),
+        form(findAGame, h("button", {}, t("findAGame"))),
         form(() => playABot(), h("button", {}, t("playABot"))),
       ),
     ),

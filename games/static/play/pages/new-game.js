@@ -1,8 +1,8 @@
 import { create } from "../api.js";
 import { fill, go, h } from "../dom.js";
 import { duration, t } from "../i18n.js";
-import { rules } from "../parts/cards.js";
-import { field, form, input, select, submit } from "../parts/forms.js";
+import { cardName, rules } from "../parts/cards.js";
+import { checkbox, field, folded, form, input, select, submit } from "../parts/forms.js";
 
 const UNITS = { days: 86400, hours: 3600, minutes: 60, seconds: 1 };
 const DURATIONS = ["turn_seconds", "reserve_seconds", "refill_seconds"];
@@ -70,8 +70,22 @@ function seatField(seat) {
   );
 }
 
+const countField = ({ card, count }) =>
+  input(cardName(card), {
+    name: `count_${card}`,
+    type: "number",
+    min: 0,
+    max: 20,
+    required: true,
+    value: count,
+    "data-for": "deck",
+    "data-rule": "deck",
+  });
+
 async function createGame(fields) {
-  const seats = Array.from({ length: fields.players - 1 }, (_, n) => n + 1);
+  const seats = Array.from({ length: fields.players }, (_, n) => n).slice(fields.host ? 0 : 1);
+  const counts = rules.cards.map(({ card }) => [card, Number(fields[`count_${card}`])]);
+  const ownDeck = counts.some(([, count], index) => count !== rules.cards[index].count);
   const clock = Object.fromEntries(
     DURATIONS.map((name) => [name, Math.round(fields[name] * fields[`${name}_unit`])]),
   );
@@ -95,6 +109,9 @@ async function createGame(fields) {
     players: Number(fields.players),
     lives: Number(fields.lives),
     hand_size: Number(fields.hand_size),
+    seated: !fields.host,
+    autopilot: Boolean(fields.autopilot),
+    deck: ownDeck ? Object.fromEntries(counts) : null,
     invite: guests.map((seat) => fields[`guest${seat}`]),
     bots: seats.map((seat) => fields[`seat${seat}`]).filter((kind) => rules.bots.includes(kind)),
     clock: {
@@ -108,9 +125,14 @@ async function createGame(fields) {
 
 export default async function newGamePage({ root }) {
   const { players, lives, hand_size } = rules.options;
-  const every = Array.from({ length: players.max - 1 }, (_, n) => seatField(n + 1));
-  const chairs = h("div.fields", {}, every.slice(0, players.min - 1));
-  const onchange = ({ target }) => chairs.replaceChildren(...every.slice(0, target.value - 1));
+  const every = Array.from({ length: players.max }, (_, seat) => seatField(seat));
+  const chairs = h("div.fields", {}, every.slice(1, players.min));
+  function onchange() {
+    const { host, players: size } = options.elements;
+    chairs.replaceChildren(...every.slice(host.checked ? 0 : 1, size.value));
+  }
+  const hosting = checkbox(t("hostOnly"), "host");
+  hosting.addEventListener("change", onchange);
   const breaks = [
     ["", t("breaksAuto")],
     ["on", t("on")],
@@ -136,6 +158,13 @@ export default async function newGamePage({ root }) {
         number("max_misses", rules.clock.max_misses),
         field(t("option.breaks"), select({ name: "breaks" }, breaks)),
       ),
+      checkbox(t("allowAutopilot"), "autopilot", true),
+      hosting,
+    ),
+    folded(
+      t("houseDeck"),
+      h("p.quiet", {}, t("houseDeckHint")),
+      h("div.fields.counts", {}, rules.cards.map(countField)),
     ),
     submit(t("createGame")),
   );

@@ -8,7 +8,7 @@ import { button, field, folded, form, select, submit } from "../parts/forms.js";
 import { staffMark } from "../parts/player-link.js";
 import { session } from "../session.js";
 
-const REASONS = ["name", "cheating", "other"];
+const REASONS = ["name", "chat", "cheating", "other"];
 
 function facts({ created_at, games_played, wins, missed_share, usual_reply_seconds }) {
   const percent = (share) => share.toLocaleString(language(), { style: "percent" });

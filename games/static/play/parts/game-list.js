@@ -34,7 +34,8 @@ export function myStanding(game) {
 }
 
 function row(game) {
-  const unseen = game.you && game.version > game.you.seen_version;
+  const unseen =
+    game.you && (game.version > game.you.seen_version || game.last_message > game.you.seen_message);
   return h(
     "li",
     {},
@@ -93,10 +94,7 @@ export function gameList(title, path, signal, { wanted = 10, keep = () => true }
 }
 
 export const publicLists = (signal) => [
-  gameList(t("openGames"), "/games?status=open", signal, {
-    wanted: 8,
-    keep: (game) => !game.you && freeSeats(game) > 0,
-  }),
+  gameList(t("openGames"), "/games?joinable=true", signal, { wanted: 8 }),
   gameList(t("watchGames"), "/games?status=active", signal, {
     wanted: 8,
     keep: (game) => !game.you,

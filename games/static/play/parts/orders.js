@@ -94,11 +94,12 @@ export function ordersPanel(live, cameToRank) {
       ranking.element,
       checkbox(t("forced"), "forced", draft.play_forced),
       checkbox(t("keepRanking"), "keep", draft.until === "game_end"),
-      field(
-        t("autopilot"),
-        select({ name: "autopilot" }, [["", t("off")], ...pilots], draft.autopilot),
-        t("autopilotHint"),
-      ),
+      live.view.autopilot &&
+        field(
+          t("autopilot"),
+          select({ name: "autopilot" }, [["", t("off")], ...pilots], draft.autopilot),
+          t("autopilotHint"),
+        ),
       remark,
       h(
         "p.row",
@@ -112,7 +113,7 @@ export function ordersPanel(live, cameToRank) {
       draft.edited = true;
       draft.play_forced = forced.checked;
       draft.until = keep.checked ? "game_end" : "new_hand";
-      draft.autopilot = autopilot.value || null;
+      draft.autopilot = autopilot?.value || null;
     });
     fill(editor, contents);
   }

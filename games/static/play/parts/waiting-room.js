@@ -4,12 +4,14 @@ import { dateTime, duration, t } from "../i18n.js";
 import { service } from "../service.js";
 import { playerLink } from "./player-link.js";
 import { shareLink } from "./share.js";
-import { button } from "./forms.js";
+import { cardName } from "./cards.js";
+import { botsOf } from "./table-tools.js";
+import { button, folded } from "./forms.js";
 import { session } from "../session.js";
 import { freeSeats } from "./game-list.js";
 import { gameTitle, seatNames } from "./table.js";
 
-export const optionsInWords = ({ rules, clock }) =>
+export const optionsInWords = ({ rules, clock, autopilot }) =>
   [
     t(`mode.${rules.mode}`),
     t("livesLeft", { count: rules.lives }),
@@ -17,9 +19,24 @@ export const optionsInWords = ({ rules, clock }) =>
     t("aTurn", { time: duration(clock.turn_seconds) }),
     clock.reserve_seconds && t("withReserve", { time: duration(clock.reserve_seconds) }),
     !clock.breaks && t("noBreaks"),
+    rules.deck && t("houseDeck"),
+    autopilot === false && t("noAutopilot"),
   ]
     .filter(Boolean)
     .join(" · ");
+
+export const deckList = ({ rules: { deck } }) =>
+  deck &&
+  folded(
+    t("houseDeck"),
+    h(
+      "p",
+      {},
+      Object.entries(deck)
+        .map(([name, count]) => `${count} × ${cardName(name)}`)
+        .join(", "),
+    ),
+  );
 
 /** On a server that needs invite codes, one link both registers a friend and seats them. */
 function invitation(game, free, redraw) {
@@ -42,33 +59,56 @@ export function waitingRoom(game, refresh) {
   const cancel = () => confirm(t("reallyCancel")) && leave();
   const free = freeSeats(game);
   const mine = me && game.creator === me;
+  const atTable = game.you || mine;
+  const offered = game.seats_reserved ? 0 : free;
+  const path = `/games/${game.id}`;
+  const remove = (name, request) =>
+    mine &&
+    name !== me &&
+    button("✕", () => confirm(t("reallyRemove", { name })) && request().then(refresh), {
+      "aria-label": t("removeName", { name }),
+      "data-key": `remove ${name}`,
+    });
+  const removePerson = (name) => remove(name, () => write("DELETE", `${path}/players/${name}`));
+  const removeBot = (name, seat) =>
+    remove(name, () =>
+      write("PATCH", path, { bots: botsOf(game.seats.filter((each) => each.seat !== seat)) }),
+    );
   return h(
     "section.panel.narrow",
     {},
     h("h1", {}, gameTitle(game)),
     h("p.quiet", {}, optionsInWords(game)),
+    !game.seated && game.creator && h("p.quiet", {}, t("hostedBy", { name: game.creator })),
+    deckList(game),
     h("h2", {}, t("waitingForPlayers")),
     h(
       "ol.chairs",
       {},
       seatNames(game.seats).map((name, seat) =>
-        h("li", {}, game.seats[seat].player ? playerLink(name, game) : name),
+        h(
+          "li",
+          {},
+          game.seats[seat].player
+            ? [playerLink(name, game), removePerson(name)]
+            : [name, removeBot(name, seat)],
+        ),
       ),
-      game.invited.map((name) => h("li.free", {}, t("invitedName", { name }))),
+      game.invited.map((name) => h("li.free", {}, t("invitedName", { name }), removePerson(name))),
       Array.from({ length: free }, () => h("li.free", {}, t("freeSeat"))),
     ),
     h("p.quiet", {}, t("expiresAt", { time: dateTime(game.expires_at) })),
-    game.you && free > 0 && invitation(game, free, redraw),
+    atTable && offered > 0 && invitation(game, free, redraw),
     h(
       "p.row",
       {},
-      !game.you &&
-        (free > 0 || game.invited.includes(me)) &&
+      !atTable &&
+        (offered > 0 || game.invited.includes(me)) &&
         button(t("join"), () => (me ? post("join").then(refresh) : go(`/join/${game.id}`)), {
           class: "primary",
         }),
       mine && game.seats.length > 1 && button(t("startNow"), () => post("start").then(refresh)),
-      game.you && (mine ? button(t("cancelGame"), cancel) : button(t("leave"), leave)),
+      atTable && (mine ? button(t("cancelGame"), cancel) : button(t("leave"), leave)),
       game.invited.includes(me) && button(t("decline"), leave),
     ),
   );

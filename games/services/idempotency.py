@@ -1,0 +1,42 @@
+"""`Idempotency-Key`. The caller holds a lock that makes copies of one request run one by one."""
+
+import hashlib
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from core.problems import Problem
+from games.models import IdempotencyKey
+from games.table import Table
+
+KEYS_LAST = timedelta(hours=24)
+
+
+def fingerprint(request: str) -> str:
+    return hashlib.sha256(request.encode()).hexdigest()
+
+
+def recall(player_id: UUID, key: str | None, fingerprint: str) -> IdempotencyKey | None:
+    recent = IdempotencyKey.objects.filter(created_at__gt=timezone.now() - KEYS_LAST)
+    earlier = recent.filter(player=player_id, key=key).first() if key else None
+    if earlier and earlier.fingerprint != fingerprint:
+        raise Problem("idempotency_conflict", "This Idempotency-Key came with another body before.")
+    return earlier
+
+
+def remember(
+    player_id: UUID,
+    key: str | None,
+    fingerprint: str,
+    table: Table,
+    message_number: int | None = None,
+) -> None:
+    if key:
+        values = {
+            "fingerprint": fingerprint,
+            "game_id": table.game.id,
+            "message_number": message_number,
+            "created_at": table.now,
+        }
+        IdempotencyKey.objects.update_or_create(player_id=player_id, key=key, defaults=values)

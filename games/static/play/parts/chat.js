@@ -1,0 +1,78 @@
+// The table's chat. Its form stays put while messages arrive, so nothing that is typed is lost.
+
+import { all, create, once } from "../api.js";
+import { fill, h } from "../dom.js";
+import { t, when } from "../i18n.js";
+import { keepFresh } from "../live.js";
+import { oneAtATime } from "../waiting.js";
+import { button, form, input, panel } from "./forms.js";
+import { playerLink } from "./player-link.js";
+
+const STEP = 50;
+
+export function chatPanel(live, signal) {
+  const path = `${live.path}/messages`;
+  const list = h("div.chat", { role: "log", tabindex: 0, "aria-label": t("chat") });
+  const earlier = button(t("earlierMessages"), () => ((wanted += STEP), refresh()));
+  const box = { name: "text", maxlength: 500, required: true, autocomplete: "off" };
+  const writing = form(send, input(t("yourMessage"), box), h("button", {}, t("send")));
+  const element = panel(t("chat"), earlier, list, writing);
+  let [wanted, readUpTo, marked, closed, inView] = [STEP, 0, 0, false, false];
+  let drawn;
+  earlier.hidden = element.hidden = true;
+
+  async function send({ text }) {
+    await create(path, { text });
+    if (writing.elements.text.value === text) writing.reset();
+    await live.refresh();
+  }
+
+  const row = ({ player, text, at }) =>
+    h("p", {}, h("small", {}, playerLink(player, live.view), " · ", when(at)), h("bdi", {}, text));
+
+  /** It is read whole, since a block or a moderator can take away what was shown before. */
+  const refresh = oneAtATime(async () => {
+    const last = live.view?.last_message;
+    if (last == null || closed || !(last || live.view.finished_at)) return;
+    const after = Math.max(last - wanted, 0);
+    const messages = await all(`${path}?after=${after}&limit=200`, signal).catch((problem) => {
+      if (!["game_not_active", "not_seated", "not_found"].includes(problem.code)) throw problem;
+      closed = problem.code === "game_not_active";
+      element.hidden = true;
+      return [];
+    });
+    earlier.hidden = !after;
+    readUpTo = last;
+    if (drawn !== (drawn = JSON.stringify(messages))) {
+      fill(list, messages.map(row));
+      list.scrollTop = list.scrollHeight;
+    }
+    markSeen();
+  });
+
+  function markSeen() {
+    const message = readUpTo;
+    if (element.hidden || !inView || document.hidden || message <= marked) return;
+    once("PUT", `${live.path}/seen`, { message }).then(
+      () => (marked = message),
+      () => {},
+    );
+  }
+
+  const watcher = new IntersectionObserver((entries) => {
+    inView = entries.at(-1).isIntersecting;
+    markSeen();
+  });
+  watcher.observe(element);
+  signal.addEventListener("abort", () => watcher.disconnect());
+  keepFresh(refresh, signal, 60_000);
+
+  function draw() {
+    const { last_message, seats, seated } = live.view;
+    const people = seats.filter((seat) => seat.player).length + (seated ? 0 : 1);
+    element.hidden = closed || last_message === null || (people < 2 && !last_message);
+    if (last_message !== readUpTo || drawn === undefined) refresh();
+  }
+
+  return { element, draw };
+}

@@ -19,6 +19,12 @@ from tests.support import Clock, User, need
 def pytest_collection_finish():
     """What is imported by now stays for good, so the garbage collector need not keep walking it."""
     gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def pytest_collection_modifyitems(items):
+    """The journeys go first, so that quick tests fill the gaps at the end of a parallel run."""
+    items.sort(key=lambda item: "journeys" not in item.path.parts)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """The `super5` command."""
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -23,6 +24,7 @@ _COMMANDS = {
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    gc.set_threshold(20_000)  # at Python's 700, the collector slows both imports and requests
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "super5_service.settings")
     try:
         return _run(argv)

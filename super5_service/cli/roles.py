@@ -1,6 +1,5 @@
 """`super5 web`, `super5 worker` and `super5 beat`: one role each."""
 
-import gc
 import logging.config
 import os
 import resource
@@ -97,7 +96,6 @@ def supervise(*supervisors: Supervisor) -> NoReturn:
 
 def _prepare() -> None:
     check_environment()
-    gc.set_threshold(20_000)  # at Python's 700, the collector slows both imports and requests
     if not os.environ.get("DATABASE_URL"):
         raise StartError("DATABASE_URL is not set. Only `super5 serve` brings its own database.")
     data = DataDir.chosen()

@@ -160,8 +160,8 @@ def test_a_player_with_500_games_can_page_through_them_all(anna, clock):
 @pytest.mark.parametrize(
     ("route", "body", "field", "says"),
     [
-        ("/games", {"players": 2, "invite": ["a"] * 12_000}, "invite", "no more than 5"),
-        ("/games", {"players": 2, "bots": [1] * 6}, "bots", "no more than 5"),
+        ("/games", {"players": 2, "invite": ["a"] * 12_000}, "invite", "no more than 6"),
+        ("/games", {"players": 2, "bots": [1] * 7}, "bots", "no more than 6"),
         ("/tokens", {"username": "a", "password": "b", "scopes": [1] * 9000}, "scopes", "than 50"),
         ("orders", {"prefer": [{}] * 15_000}, "prefer", "no more than 40"),
         ("orders", {"prefer": [[[]] * 100] * 100}, "prefer", "may hold 1000 values"),

@@ -10,14 +10,28 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
-def served(tmp_path_factory):
-    """One running service, for the tests that neither stop nor break it."""
+def shared_service(tmp_path_factory):
     with Served(
         tmp_path_factory.mktemp("served"),
         SUPER5_METRICS_TOKEN="for metrics",
         SUPER5_WEBHOOK_ALLOW="127.0.0.0/8",
     ) as service:
         yield service
+
+
+@pytest.fixture
+def served(shared_service):
+    """One running service, for the tests that neither stop nor break it."""
+    if shared_service.process.poll() is not None:
+        shared_service.start()
+    return shared_service
+
+
+def pytest_runtest_teardown(item, nextitem):
+    """An idle service takes a sixth of a core, which the other tests need."""
+    service = (item.funcargs or {}).get("served")
+    if service and nextitem and "served" not in nextitem.fixturenames:
+        service.stop()
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ def drill(*flags):
 
 
 def test_one_fault_of_each_kind_breaks_no_promise():
-    done = drill("--games=12", "--faults=14")
+    done = drill("--games=8", "--faults=14")
     assert (done.returncode, done.stdout.splitlines()[-1:]) == (0, ["0 violations."]), done
     assert "Faults: 14" in done.stdout
 

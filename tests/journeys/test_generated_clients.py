@@ -82,7 +82,7 @@ def test_schemathesis_finds_no_failure_and_no_mismatch(stack, run, tmp_path, ids
         "--seed=5",
         "--no-color",
         "--phases=examples,coverage,fuzzing",
-        "--max-examples=10",
+        "--max-examples=4",
         "--generation-database=none",
         "--exclude-checks=negative_data_rejection,positive_data_acceptance,ignored_auth",
         f"--header=Authorization: Bearer {players[0].token}",

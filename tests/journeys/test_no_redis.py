@@ -15,7 +15,7 @@ def test_the_workers_stay_up_under_load(tmp_path):
     if initdb := shutil.which("initdb"):
         (programs / "initdb").symlink_to(initdb)
     settings = {"PATH": str(programs), "SUPER5_WEBHOOK_ALLOW": "127.0.0.0/8"}
-    with Served(tmp_path, **settings) as service, Receiver() as receiver:
+    with Served(tmp_path, "--workers", "1", **settings) as service, Receiver() as receiver:
         assert (service.data_dir / "broker").is_dir()
 
         def play_the_expert(player):

@@ -69,6 +69,13 @@ class SingleLineText(serializers.CharField):
         return text
 
 
+class MultiLineText(serializers.CharField):
+    """A person's text. Every kind of line break becomes one character before it is counted."""
+
+    def to_internal_value(self, data: Any) -> str:
+        return "\n".join(super().to_internal_value(data).splitlines())
+
+
 class Timestamp(serializers.DateTimeField):
     """An RFC 3339 time. One with no offset could mean anything, so it is refused."""
 

@@ -1,11 +1,10 @@
 from uuid import UUID
 
 from django.http import HttpResponse
-from rest_framework import serializers
 from rest_framework.request import Request
 
 from core.api.endpoint import endpoint
-from core.api.fields import StrictSerializer, integer_in
+from core.api.fields import MultiLineText, StrictSerializer, integer_in
 from core.api.pagination import LimitQuery, next_url
 from core.api.responses import json_response
 from games import selectors
@@ -17,10 +16,7 @@ from games.services import chat
 
 
 class MessageRequest(StrictSerializer):
-    text = serializers.CharField(max_length=500)
-
-    def validate_text(self, text: str) -> str:
-        return "\n".join(text.splitlines())
+    text = MultiLineText(max_length=500)
 
 
 class MessagesQuery(LimitQuery):

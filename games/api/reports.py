@@ -3,7 +3,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from core.api.endpoint import endpoint
-from core.api.fields import CaseInsensitiveChoice, SingleLineText, StrictSerializer
+from core.api.fields import CaseInsensitiveChoice, MultiLineText, SingleLineText, StrictSerializer
 from core.api.responses import json_response
 from core.api.view import ApiView
 from games.models import Report
@@ -15,7 +15,7 @@ class ReportRequest(StrictSerializer):
     player = SingleLineText(max_length=30)
     reason = CaseInsensitiveChoice(Report.REASONS, open_ended=True)
     game_id = serializers.UUIDField(required=False, allow_null=True)
-    text = serializers.CharField(required=False, allow_blank=True, allow_null=True, max_length=1000)
+    text = MultiLineText(required=False, allow_blank=True, allow_null=True, max_length=1000)
 
 
 class Reports(ApiView):

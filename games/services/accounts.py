@@ -86,6 +86,6 @@ def _withdraw(table: Table, player_id: UUID) -> None:
         if table.active and hand.lives:
             turns.leave(table, hand, "player")
     if table.game.creator_id == player_id:
-        table.game.creator_id = None
+        table.game.creator_id, table.game.tag = None, ""
     if table.game.named_by_id == player_id:
         table.game.name, table.game.named_by_id = "", None

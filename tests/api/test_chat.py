@@ -45,6 +45,10 @@ def test_chat_is_for_the_table_and_changes_nothing_for_a_spectator(anna, bram, c
     } == {"text"}
 
 
+def test_a_windows_line_break_counts_as_one_character(anna, bram):
+    assert say(anna, start(anna, bram), "x" * 498 + "\r\ny")["text"] == "x" * 498 + "\ny"
+
+
 def test_only_the_first_unread_message_is_announced_and_never_quoted(anna, bram):
     game = start(anna, bram)
     for _ in range(2):

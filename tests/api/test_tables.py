@@ -74,6 +74,12 @@ def test_a_hosts_going_cancels_an_open_game(anna, bram, way):
     assert bram.view(game)["end_reason"] == "cancelled"
 
 
+def test_a_tag_goes_with_its_account(anna):
+    anna.create(players=2, tag="Personal")
+    ok(anna.delete("/me", password=PASSWORD), 204)
+    assert Game.objects.get().tag == ""
+
+
 def test_the_creator_edits_an_open_game_until_it_is_full(anna, bram, cleo):
     game = anna.create(players=5, visibility="public", invite=["cleo"], bots=["random", "steady"])
     ok(bram.post(at(game, "join")))

@@ -1,7 +1,8 @@
 """Opening a game, from options or as a rematch."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from datetime import timedelta
 from uuid import UUID
@@ -116,14 +117,12 @@ def _open(
         limit = settings.MAX_OPEN_GAMES
         raise Problem("quota_exceeded", f"You may have {limit} games waiting for players.")
     require_deck_fits(options, "deck")
-    game = new_game(
+    with new_table(
         options,
         creator=creator,
         named_by_id=named_by if options.name else None,
         seats_reserved=seats_reserved,
-    )
-    with locked(game.id) as table:
-        table.now = game.created_at
+    ) as table:
         if options.seated:
             seating.seat_player(table, creator)
         for guest in guests:
@@ -133,10 +132,11 @@ def _open(
     return table
 
 
-def new_game(options: Options, **columns: object) -> Game:
-    """With nobody seated yet."""
+@contextmanager
+def new_table(options: Options, **columns: object) -> Iterator[Table]:
+    """A new game, locked, with nobody seated yet."""
     slow, now = options.turn_seconds >= SLOW_TURN_SECONDS, timezone.now()
-    return Game.objects.create(
+    game = Game.objects.create(
         **vars(options),
         **columns,
         ruleset=HOUSE_DECK_RULESET if options.deck else RULESET,
@@ -146,6 +146,9 @@ def new_game(options: Options, **columns: object) -> Game:
         updated_at=now,
         expires_at=now + (timedelta(days=14) if slow else timedelta(minutes=30)),
     )
+    with locked(game.id) as table:
+        table.now = now
+        yield table
 
 
 def require_deck_fits(game: Options | Game, field: str) -> None:

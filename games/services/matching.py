@@ -11,7 +11,7 @@ from games import selectors
 from games.models import Status
 from games.policy.clock import SLOW_TURN_SECONDS
 from games.services import idempotency, reach, seating
-from games.services.creation import Options, new_game
+from games.services.creation import Options, new_table
 from games.services.writer import locked
 from games.table import Table
 from players.models import Player
@@ -59,8 +59,6 @@ def _seat_in_an_open_game(player: Player, options: Options) -> Table | None:
 
 
 def _open(player: Player, options: Options) -> Table:
-    game = new_game(options, matched=True)
-    with locked(game.id) as table:
-        table.now = game.created_at
+    with new_table(options, matched=True) as table:
         seating.seat_player(table, player)
     return table

@@ -5,30 +5,24 @@ Times are the process's CPU time, so other work on the machine disturbs them lit
 
 import argparse
 import hashlib
-import math
+from collections.abc import Sequence
 from random import Random
 from statistics import fmean
 from time import process_time
 
 from games import engine
-from games.engine import scoring
+from games.arena import match
+from games.arena.bots import View, load
+from games.arena.match import wilson
 from games.engine.draft import Event
 from games.engine.state import MODES, PLAYERS
-from games.engine.view import SeatView, event_view, seat_view
-from games.policy import bots, expert
+from games.engine.view import SeatView
+from games.policy import expert
 
 BUDGET_SECONDS = 0.08
-Z_95 = 1.96
 
 
-def wilson(wins: int, games: int) -> tuple[float, float]:
-    """The 95% interval of a win rate."""
-    centre = wins + Z_95**2 / 2
-    spread = Z_95 * math.sqrt(wins * (games - wins) / games + Z_95**2 / 4)
-    return (centre - spread) / (games + Z_95**2), (centre + spread) / (games + Z_95**2)
-
-
-def timed_choice(view: SeatView, history: list[Event], rng: Random) -> tuple[str, float]:
+def timed_choice(view: SeatView, history: Sequence[Event], rng: Random) -> tuple[str, float]:
     began = process_time()
     card = expert.choose(view, history, rng, lambda: process_time() - began > BUDGET_SECONDS)
     return card, process_time() - began
@@ -39,21 +33,16 @@ def play_game(
 ) -> tuple[bool, list[float]]:
     """Whether the expert in `seat` won or shared the win, and the seconds of each of its moves."""
     rng, times = Random(seed), []
-    history: list[Event] = []
-    state, events = engine.start(rules, seed)
-    while state.turn is not None:
-        for event in events:
-            if event["type"] == "round_started":
-                history = []
-            history.append(event_view(event, seat))
-        view = seat_view(state, state.turn)
-        if view.seat == seat:
-            card, seconds = timed_choice(view, history, rng)
-            times.append(seconds)
-        else:
-            card = bots.quick_choice(opponent, view, rng)
-        state, events = engine.play(state, view.seat, card)
-    return scoring.places(state)[seat] == 1, times
+
+    def timed_expert(view: View) -> str:
+        card, seconds = timed_choice(view, view.events, rng)
+        times.append(seconds)
+        return card
+
+    seated = [
+        timed_expert if each == seat else load(opponent, rng) for each in range(rules.players)
+    ]
+    return match.play_game(rules, seed, seated)[seat] == 1, times
 
 
 def main() -> None:

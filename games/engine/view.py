@@ -1,4 +1,4 @@
-"""What one seat may see. Both functions name what is shown; neither deletes what is not."""
+"""What one seat may see. Views name what is shown, and never delete what is not."""
 
 from dataclasses import dataclass
 
@@ -65,3 +65,13 @@ def event_view(event: Event, seat: int | None) -> Event:
     if "cards" in event:
         shown["cards"] = event["cards"] if event["seat"] == seat else None
     return shown
+
+
+def events_of_the_round(
+    before: tuple[Event, ...], new: list[Event], seat: int
+) -> tuple[Event, ...]:
+    """What `seat` has seen since the last deal, given what it saw before and a move's events."""
+    for event in new:
+        shown = event_view(event, seat)
+        before = (shown,) if event["type"] == "round_started" else (*before, shown)
+    return before

@@ -17,6 +17,7 @@ _COMMANDS = {
     "worker": ("roles", "worker"),
     "beat": ("roles", "beat"),
     "health": ("health", "check"),
+    "arena": ("arena", "arena"),
     "backup": ("backup", "backup"),
     "restore": ("backup", "restore"),
 }
@@ -79,6 +80,15 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("restore", help="load a backup into an empty database").add_argument("file")
     verify = commands.add_parser("verify", help="replay a game's record, with no server")
     verify.add_argument("file", help="the record as JSON, or - for standard input")
+    arena = commands.add_parser("arena", help="play a bot against others, with no server")
+    arena.add_argument("bot", metavar="FILE.py:NAME", help="a function from a view to a card")
+    arena.add_argument(
+        "--against", default="steady", help="random, steady (the default), expert or FILE.py:NAME"
+    )
+    arena.add_argument("--players", type=int, choices=range(2, 7), default=2, help="default: 2")
+    arena.add_argument("--games", type=_positive, default=1000, help="default: %(default)s")
+    arena.add_argument("--seed", default="0", help="any text; it fixes every deal (default: 0)")
+    arena.add_argument("--json", action="store_true", dest="as_json", help="print JSON")
     return parser
 
 

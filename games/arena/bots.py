@@ -1,0 +1,78 @@
+"""A bot is a function from a view to a card."""
+
+import runpy
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from games.engine.draft import Event
+from games.engine.view import SeatView
+from games.policy import bots, expert
+
+
+@dataclass(frozen=True, slots=True)
+class View(SeatView):
+    """The Python client builds the same from the API, and a test holds the two together."""
+
+    events: tuple[Event, ...] = field(repr=False)  # this round's, as this seat saw them
+
+
+Bot = Callable[[View], str]
+
+
+class BotError(Exception):
+    """The message is for the bot's author."""
+
+
+def load(name: str, rng: Random) -> Bot:
+    """A built-in bot by its level, or a function as FILE.py:NAME."""
+    if name.lower() == bots.EXPERT:
+        return lambda view: expert.choose(view, view.events, rng, out_of_time=lambda: False)
+    if name.lower() in bots.LEVELS:
+        return lambda view: bots.quick_choice(name.lower(), view, rng)
+    return _from_file(name)
+
+
+def ask(bot: Bot, view: View) -> str:
+    try:
+        card: object = bot(view)
+    except (Exception, SystemExit) as error:
+        raise BotError(f"raised an error.\n{_position(view)}\n{_traceback(error)}") from None
+    if type(card) is int:
+        card = str(card)
+    if not isinstance(card, str) or (played := card.strip().lower()) not in view.legal:
+        raise BotError(f"chose {card!r}, which is not a legal card.\n{_position(view)}")
+    return played
+
+
+@cache
+def _from_file(name: str) -> Bot:
+    file, function = name.rsplit(":", 1) if ":" in name else (name, "choose")
+    if not Path(file).is_file():
+        raise BotError(
+            f"There is no file {file}. A bot is FILE.py:NAME, or one of: {', '.join(bots.LEVELS)}."
+        )
+    sys.path.insert(0, str(Path(file).resolve().parent))  # for the modules beside it
+    try:
+        bot: Bot | None = runpy.run_path(file).get(function)
+    except (Exception, SystemExit) as error:
+        raise BotError(f"{file} could not be loaded.\n{_traceback(error)}") from None
+    if not callable(bot):
+        raise BotError(f"{file} has no function called {function}.")
+    return bot
+
+
+def _position(view: View) -> str:
+    return "\n".join(f"  {f.name}: {getattr(view, f.name)}" for f in fields(view) if f.repr)
+
+
+def _traceback(error: BaseException) -> str:
+    """From the bot's own first line on."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals["__name__"] in (__name__, "runpy", "pkgutil"):
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()

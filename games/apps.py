@@ -13,13 +13,14 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         from games.feed_types import GAME_FEED_TYPES
-        from games.services.reach import withdraw_invitations_between
+        from games.services.reach import show_as_bot, withdraw_invitations_between
         from notifications import feed_types
         from players import hooks
 
         for feed_type in GAME_FEED_TYPES:
             feed_types.register(feed_type)
         hooks.blocked.append(withdraw_invitations_between)
+        hooks.marked_as_bot.append(show_as_bot)
         # After Django's own receiver has made this app's permissions, and those of `players`.
         post_migrate.connect(create_groups, sender=self)
 

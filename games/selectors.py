@@ -31,7 +31,7 @@ from notifications.feed import feed_bounds as feed_bounds
 from notifications.feed import latest_numbers
 from notifications.feed import notices as notices
 from players.authentication import valid_tokens as valid_tokens
-from players.models import Block
+from players.models import Block, Player
 
 _OWN_REVISION = F("revision") + F("seen_message") + F("game__last_message")  # of a seat
 
@@ -88,7 +88,9 @@ def joinable(listed: QuerySet[Game], reader_id: UUID | None) -> QuerySet[Game]:
     earlier_seat = Hand.objects.filter(player=reader_id, game__rematch=OuterRef("pk"))
     blocked_by = Block.objects.filter(blocked=reader_id).values("player")
     blocking = Block.objects.filter(player=reader_id).values("blocked")
-    avoided = hands.filter(Q(player__in=blocked_by) | Q(player__in=blocking))
+    reader_is_bot = Exists(Player.objects.filter(pk=reader_id, is_bot=True))
+    other_kind = ~Q(player__is_bot=reader_is_bot)
+    avoided = hands.filter(Q(player__in=blocked_by) | Q(player__in=blocking) | other_kind)
     allowed = (
         (Q(seats_reserved=False) | Exists(earlier_seat))
         & (Q(matched=False) | ~Exists(avoided))

@@ -65,8 +65,8 @@ _BREAKS = """
 """
 _READ = f"""
     SELECT {_column_list(_GAME, "g.")},
-        (SELECT json_agg(json_build_array({_column_list(_HAND, "h.")}, p.username, {_BREAKS})
-                         ORDER BY h.seat)::text
+        (SELECT json_agg(json_build_array({_column_list(_HAND, "h.")}, p.username, {_BREAKS},
+                                          p.is_bot) ORDER BY h.seat)::text
          FROM games_hand h LEFT JOIN players_player p ON p.id = h.player_id
          WHERE h.game_id = g.id),
         CASE WHEN g.status = 'open' THEN (
@@ -79,7 +79,7 @@ _READ = f"""
 """
 READ_ONE = f"{_READ} WHERE g.id = %s"
 _READ_PERSON = f"""
-    SELECT p.username, ({_BREAKS})::text FROM players_player p
+    SELECT p.username, ({_BREAKS})::text, p.is_bot FROM players_player p
     WHERE p.id = %s AND p.is_active FOR SHARE
 """
 READ_MANY = f"{_READ} WHERE g.id = ANY(%s)"
@@ -149,8 +149,8 @@ def read_person(player_id: UUID) -> Person | None:
 
     It locks them, so that a suspension either comes first or finds the seat.
     """
-    for username, breaks in sql.rows(_READ_PERSON, [player_id]):
-        return Person(username, breaks and from_json(breaks))
+    for username, breaks, is_bot in sql.rows(_READ_PERSON, [player_id]):
+        return Person(username, breaks and from_json(breaks), is_bot)
     return None
 
 
@@ -228,12 +228,12 @@ def _table(row: tuple[Any, ...]) -> Table:
     *columns, seats, invited, creator = row
     game = _game(_GAME, columns)
     hands, people = [], {}
-    for *columns, username, breaks in from_json(seats or "[]"):
+    for *columns, username, breaks, is_bot in from_json(seats or "[]"):
         hand = _instance(Hand, _HAND, columns)
         hand.game_id = game.id
         if username:
             hand.player_id = player_id = UUID(str(hand.player_id))
-            people[player_id] = Person(username, breaks)
+            people[player_id] = Person(username, breaks, is_bot)
         hands.append(hand)
     invitations = {UUID(key): name for key, name in from_json(invited or "{}").items()}
     return Table(game, hands, people, invitations, creator, timezone.now())

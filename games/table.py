@@ -21,6 +21,7 @@ from notifications.feed import NewNotice
 class Person(NamedTuple):
     username: str
     breaks: dict[str, Any] | None  # as `policy.clock.Breaks` reads them
+    is_bot: bool = False  # the account is marked as a program's
 
 
 Told = NewNotice  # its released name

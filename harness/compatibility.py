@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from core.api.caller import SCOPES
 from super5_service.cli.roles import SUPER5
 
 Json = dict[str, Any]
@@ -38,9 +39,11 @@ class _Comparison:
                         yield f"{where} is gone"
 
     def _operation(self, where: str, old: Json, new: Json, sent: bool) -> Iterator[str]:
-        for key in ("operationId", "tags", "security", "x-scope"):
+        for key in ("operationId", "tags", "security"):
             if old.get(key) != new.get(key):
                 yield f"{where}: its {key} changed"
+        if SCOPES.index(new.get("x-scope", "read")) > SCOPES.index(old.get("x-scope", "read")):
+            yield f"{where} needs a higher scope"
         yield from self._schema(f"{where} parameters", _parameters(old), _parameters(new), sent)
         before, after = (operation.get("requestBody", {}) for operation in (old, new))
         if after.get("required") and not before.get("required"):

@@ -60,9 +60,9 @@ class Webhook(models.Model):
     format = models.CharField(max_length=16)
     secret = models.CharField(max_length=64)
     token_id = models.UUIDField(null=True)  # of the token that made it, which may be gone
-    revoked_at = models.DateTimeField(
-        null=True
-    )  # by a new password, until the owner vouches for it
+    ends_with_token = models.BooleanField(default=False, db_default=False)  # an app's does
+    # When a new password switched it off. It stays off until the owner vouches for it.
+    revoked_at = models.DateTimeField(null=True)
     disabled_reason = models.TextField(blank=True)  # empty while it is on
     failing_since = models.DateTimeField(null=True)
     failures = models.IntegerField(db_default=0, default=0)  # attempts that have failed in a row

@@ -7,11 +7,13 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 
 from core.hints import hint
 from core.problems import BadToken, Problem, invalid
 from notifications import address_guard
 from notifications.channels.push import live_subscriptions
+from notifications.channels.webhook import live_webhooks
 from notifications.models import Delivery, Notice, PushSubscription, Webhook
 from players.services import account
 
@@ -19,7 +21,13 @@ BATCH = 2000
 
 
 @transaction.atomic
-def create_webhook(player_id: UUID, url: str, format: str, token_id: UUID | None = None) -> Webhook:
+def create_webhook(
+    player_id: UUID,
+    url: str,
+    format: str,
+    token_id: UUID | None = None,
+    ends_with_token: bool = False,
+) -> Webhook:
     try:
         address_guard.check_url(url)
     except address_guard.Refused as error:
@@ -27,16 +35,32 @@ def create_webhook(player_id: UUID, url: str, format: str, token_id: UUID | None
     player = account(player_id, lock=True)
     if token_id and not player.tokens.filter(pk=token_id).exists():  # a new password came first
         raise BadToken("The token has just been revoked.")
-    if player.webhooks.count() >= settings.MAX_WEBHOOKS:
+    if own_webhooks(player_id).count() >= settings.MAX_WEBHOOKS:
         raise Problem("quota_exceeded", f"You may have {settings.MAX_WEBHOOKS} webhooks.")
     secret = f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
     return Webhook.objects.create(
-        player=player, url=url, format=format, secret=secret, token_id=token_id
+        player=player,
+        url=url,
+        format=format,
+        secret=secret,
+        token_id=token_id,
+        ends_with_token=ends_with_token,
     )
 
 
-def own_webhook(player_id: UUID, webhook_id: UUID) -> Webhook:
-    if webhook := Webhook.objects.filter(player=player_id, pk=webhook_id).first():
+def own_webhooks(player_id: UUID, made_by: UUID | None = None) -> QuerySet[Webhook]:
+    """With `made_by`, only those of that token."""
+    own = live_webhooks().filter(player=player_id)
+    return own.filter(token_id=made_by) if made_by else own
+
+
+def own_subscriptions(player_id: UUID, made_by: UUID | None = None) -> QuerySet[PushSubscription]:
+    own = live_subscriptions().filter(player=player_id)
+    return own.filter(token=made_by) if made_by else own
+
+
+def own_webhook(player_id: UUID, webhook_id: UUID, made_by: UUID | None = None) -> Webhook:
+    if webhook := own_webhooks(player_id, made_by).filter(pk=webhook_id).first():
         return webhook
     raise Problem("not_found", "You have no such webhook.")
 
@@ -51,25 +75,37 @@ def delete_webhook(webhook: Webhook) -> None:
             locked.delete()
 
 
+def delete_ended_webhooks() -> None:
+    for webhook in Webhook.objects.exclude(pk__in=live_webhooks()):
+        delete_webhook(webhook)
+
+
 @transaction.atomic
 def subscribe_to_push(
-    player_id: UUID, token_id: UUID, endpoint: str, **details: object
+    player_id: UUID, token_id: UUID, endpoint: str, by_app: bool = False, **details: object
 ) -> PushSubscription:
-    """The same endpoint again is the same subscription, which now ends with this token."""
+    """The same endpoint again is the same subscription, which now ends with this token.
+
+    An app cannot take over one that another token made.
+    """
     try:
         address_guard.check_url(endpoint)
     except address_guard.Refused as error:
         raise invalid("endpoint", str(error)) from None
     own = account(player_id, lock=True).push_subscriptions
     own.exclude(pk__in=live_subscriptions().filter(player=player_id)).delete()
+    if by_app and own.filter(endpoint=endpoint).exclude(token__app__tokens=token_id).exists():
+        raise invalid("endpoint", "It is already subscribed, and not by this app.")
     if own.exclude(endpoint=endpoint).count() >= settings.MAX_PUSH_SUBSCRIPTIONS:
         limit = settings.MAX_PUSH_SUBSCRIPTIONS
         raise Problem("quota_exceeded", f"You may have {limit} push subscriptions.")
     return own.update_or_create(endpoint=endpoint, defaults={**details, "token_id": token_id})[0]
 
 
-def unsubscribe_from_push(player_id: UUID, subscription_id: UUID) -> None:
-    if not PushSubscription.objects.filter(player=player_id, pk=subscription_id).delete()[0]:
+def unsubscribe_from_push(
+    player_id: UUID, subscription_id: UUID, made_by: UUID | None = None
+) -> None:
+    if not own_subscriptions(player_id, made_by).filter(pk=subscription_id).delete()[0]:
         raise Problem("not_found", "You have no such subscription.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.request import Request
@@ -16,7 +16,7 @@ from core.problems import BadToken, Problem
 from players.models import Token
 
 LOOKUP = """
-    SELECT p.id, p.username, t.id, t.scopes, p.is_staff, p.is_active
+    SELECT p.id, p.username, t.id, t.scopes, p.is_staff, t.app_id, p.is_active
     FROM players_token t JOIN players_player p ON p.id = t.player_id
     WHERE t.digest = %s AND (t.expires_at IS NULL OR t.expires_at > %s)
         AND p.deletion_started_at IS NULL
@@ -31,9 +31,12 @@ def find_token(secret: str) -> tuple[Any, ...] | None:
     return next(iter(sql.rows(LOOKUP, [digest(secret), timezone.now()])), None)
 
 
+def unexpired_tokens() -> QuerySet[Token]:
+    return Token.objects.filter(Q(expires_at=None) | Q(expires_at__gt=timezone.now()))
+
+
 def valid_tokens(token_ids: Collection[UUID]) -> set[UUID]:
-    live = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
-    tokens = Token.objects.filter(live, pk__in=token_ids, player__is_active=True)
+    tokens = unexpired_tokens().filter(pk__in=token_ids, player__is_active=True)
     return set(tokens.values_list("id", flat=True))
 
 

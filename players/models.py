@@ -55,6 +55,7 @@ class Player(AbstractBaseUser, PermissionsMixin):
     muted_mail = ArrayField(models.CharField(max_length=16), default=list, blank=True)
     is_active = models.BooleanField("active", default=True, help_text="Off while suspended.")
     is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
+    is_bot = models.BooleanField("program", default=False, db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
     # From then on the account counts as gone, while a worker erases what is left of it.
     deletion_started_at = models.DateTimeField(null=True, editable=False)
@@ -89,10 +90,47 @@ class Player(AbstractBaseUser, PermissionsMixin):
         ]
 
 
+class App(models.Model):
+    """A third party's OAuth client. Its id is its `client_id`, and it has no secret."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    owner = models.ForeignKey(Player, models.CASCADE, related_name="apps")
+    name = models.CharField(max_length=60)
+    redirect_uris = ArrayField(models.TextField(), default=list)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Grant(models.Model):
+    """An authorization code or a device code, for the minutes in which it can become a token."""
+
+    digest = models.CharField(max_length=64, unique=True)  # SHA-256, in hex
+    app = models.ForeignKey(App, models.CASCADE, related_name="+")
+    scope = models.TextField()
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="grants")
+    expires_at = models.DateTimeField()
+
+    # Of an authorization code
+    redirect_uri = models.TextField(blank=True)
+    code_challenge = models.TextField(blank=True)
+    token_id = models.UUIDField(null=True)  # once it has been used
+
+    # Of a device code, which has no `player` until one allows it
+    user_code = models.CharField(max_length=9, null=True, unique=True)  # noqa: DJ001 (for unique)
+    denied = models.BooleanField(default=False)
+    polled_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Grant to {self.app_id}"
+
+
 class Token(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True, editable=False)  # SHA-256, in hex
+    app = models.ForeignKey(App, models.CASCADE, null=True, related_name="tokens")
     name = models.CharField(max_length=100, blank=True)
     scopes = ArrayField(models.CharField(max_length=16))
     created_at = models.DateTimeField(default=timezone.now)

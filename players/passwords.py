@@ -27,6 +27,8 @@ def _common_passwords() -> set[str]:
 
 def revoke_access(player: Player, keep_token: UUID | None = None) -> None:
     """After a new password, end what the old one, or any other token, has set up."""
+    # Grants go first: this waits for one that is becoming a token, which the next line then finds.
+    player.grants.all().delete()
     player.tokens.exclude(pk__in=[keep_token] if keep_token else []).delete()
     player.invite_codes.all().delete()
     for hook in hooks.password_changed:

@@ -29,6 +29,8 @@ class EmailPreferences(Shape):
 class Account(Shape):
     id: UUID
     username: str
+    bot: bool
+    """Whether the account is marked as a program's."""
     email: str | None
     """Shown only to a token with the `account` scope."""
     email_confirmed: bool
@@ -53,9 +55,23 @@ class Registered(Shape):
     token: str
 
 
+class AppSummary(Shape):
+    client_id: UUID
+    name: str
+    owner: str
+    """The player who registered it."""
+
+
+class App(AppSummary):
+    redirect_uris: list[str]
+    created_at: datetime
+
+
 class TokenInfo(Shape):
     id: UUID
     name: str
+    app: AppSummary | None
+    """The app that it was issued to through OAuth."""
     scopes: list[Annotated[str, OpenEnum(SCOPES)]]
     created_at: datetime
     expires_at: datetime | None
@@ -99,6 +115,7 @@ def account(player: Player, *, with_email: bool = True) -> Account:
     return {
         "id": player.id,
         "username": player.username,
+        "bot": player.is_bot,
         "email": player.email if player.email and with_email else None,
         "email_confirmed": player.email_confirmed,
         "email_refused": player.email_refused,
@@ -119,10 +136,19 @@ def account(player: Player, *, with_email: bool = True) -> Account:
     }
 
 
+def app(row: models.App) -> App:
+    return {**_app_summary(row), "redirect_uris": row.redirect_uris, "created_at": row.created_at}
+
+
+def _app_summary(row: models.App) -> AppSummary:
+    return {"client_id": row.id, "name": row.name, "owner": row.owner.username}
+
+
 def token(token: Token) -> TokenInfo:
     return {
         "id": token.id,
         "name": token.name,
+        "app": _app_summary(token.app) if token.app else None,
         "scopes": token.scopes,
         "created_at": token.created_at,
         "expires_at": token.expires_at,

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -11,8 +12,8 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from core import ratelimit
-from core.problems import BadToken, Problem
-from players import invite_codes
+from core.problems import BadToken, Problem, invalid
+from players import hooks, invite_codes
 from players.authentication import digest, suspended
 from players.email_services import ask_to_confirm, change_address
 from players.models import MAIL_KINDS, Player, Token
@@ -55,12 +56,20 @@ def player_named(username: str) -> Player:
 def register(
     username: str, password: str, email: str = "", invite_code: str | None = None
 ) -> tuple[Player, str]:
+    with transaction.atomic():
+        player = create_account(username, password, invite_code, email=email)
+        return player, issue_token(player)[1]
+
+
+def create_account(
+    username: str, password: str, invite_code: str | None, **fields: object
+) -> Player:
     try:
         with transaction.atomic():
             invite_codes.admit(invite_code)
-            player = Player.objects.create_user(username, password, email=email)
+            player = Player.objects.create_user(username, password, **fields)
             ask_to_confirm(player)
-            return player, issue_token(player)[1]
+            return player
     except IntegrityError:
         raise Problem("username_taken", f"There is already a player called {username}.") from None
 
@@ -91,15 +100,23 @@ def issue_token(
     expires_at: datetime | None = None,
 ) -> tuple[Token, str]:
     """The new token and its secret, which is never stored."""
-    # The password that was checked may have been reset since, which must leave no token behind.
-    unchanged = Player.objects.existing().filter(pk=player.pk, password=player.password)
-    if not unchanged.select_for_update(no_key=True).exists():
-        raise _bad_credentials()
-    secret = f"s5_{secrets.token_urlsafe(32)}"
+    lock_if_password_unchanged(player)
+    secret = new_token_secret()
     token = Token.objects.create(
         player=player, digest=digest(secret), name=name, scopes=list(scopes), expires_at=expires_at
     )
     return token, secret
+
+
+def new_token_secret() -> str:
+    return f"s5_{secrets.token_urlsafe(32)}"
+
+
+def lock_if_password_unchanged(player: Player) -> None:
+    """The password that was checked may have been reset since, which must leave nothing behind."""
+    unchanged = Player.objects.existing().filter(pk=player.pk, password=player.password)
+    if not unchanged.select_for_update(no_key=True).exists():
+        raise _bad_credentials()
 
 
 def _bad_credentials() -> Problem:
@@ -119,10 +136,24 @@ def update_account(player_id: UUID, changes: dict[str, Any], with_password: bool
     player.muted_mail = [k for k in MAIL_KINDS if not wanted.get(k, k not in player.muted_mail)]
     if "email" in changes:
         change_address(player, changes.pop("email"), with_password)
+    if "bot" in changes:
+        _set_bot(player, changes.pop("bot"), with_password)
     for name, value in changes.items():
         setattr(player, name, value)
     player.save()
     return player
+
+
+def _set_bot(player: Player, wanted: bool, with_password: bool) -> None:
+    if player.is_bot and not wanted:
+        raise invalid("bot", "An account that is marked as a program stays one.")
+    if wanted and not player.is_bot and not with_password:
+        raise invalid("password", "Marking an account as a program is for good, so it needs this.")
+    player.is_bot = wanted
+    # This also runs when it is sent again, which finishes what a crash cut short.
+    if wanted and with_password:
+        for hook in hooks.marked_as_bot:
+            transaction.on_commit(partial(hook, player.id))
 
 
 @transaction.atomic

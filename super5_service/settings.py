@@ -68,12 +68,16 @@ RATE_LIMITS = {
     "export": (10, 3600),
     "mail": (5, 3600),  # to one address
     "confirmation": (20, 3600),  # mails about addresses, from one account
+    "app": (30, 3600),
+    "device_code": (120, 3600),
+    "user_code": (60, 300),  # so that nobody can guess one
     "invite_code": (30, 3600),
     "push_subscription": (30, 3600),
     "report": (20, 86400),
     "webhook_test": (20, 60),
 }
 MAX_OPEN_GAMES = 1000
+MAX_APPS = 20
 MAX_BLOCKS = 1000
 MAX_INVITE_CODES = 50
 MAX_PUSH_SUBSCRIPTIONS = 20
@@ -207,7 +211,7 @@ DEFAULT_FROM_EMAIL = env.str("SUPER5_EMAIL_FROM", "") or "Super 5 <super5@localh
 PASSWORD_RESET_TIMEOUT = 3600
 
 CORS_ALLOW_ALL_ORIGINS = True
-CORS_URLS_REGEX = r"^/api/"
+CORS_URLS_REGEX = r"^/(api/|\.well-known/|oauth/(token|revoke|device_authorization)$)"
 CORS_ALLOW_HEADERS = (*default_headers, "idempotency-key", "if-none-match", "last-event-id")
 CORS_EXPOSE_HEADERS = (
     "Date",

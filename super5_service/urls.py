@@ -17,6 +17,7 @@ urlpatterns = [
     path("docs", SpectacularSwaggerView.as_view(authentication_classes=[])),
     path("docs/errors", docs.errors_page),
     path("email/", include("players.pages")),
+    path("", include("players.oauth.urls")),
     path("healthz", health.healthz),
     path("readyz", health.readyz),
     path("metrics", metrics.metrics),

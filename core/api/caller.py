@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-SCOPES = ("read", "play", "account")  # each includes those before it
+SCOPES = ("read", "notify", "play", "account")  # each includes those before it
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +14,7 @@ class Caller:
     token_id: UUID
     scopes: Sequence[str]
     is_staff: bool = False
+    app_id: UUID | None = None  # of the app that the token was issued to
 
     # DRF's permission and throttle classes ask these of `request.user`.
     is_authenticated = True
@@ -21,6 +22,11 @@ class Caller:
     @property
     def pk(self) -> UUID:
         return self.id
+
+    @property
+    def app_token_id(self) -> UUID | None:
+        """An app's token sees only the webhooks and subscriptions that it made."""
+        return self.token_id if self.app_id else None
 
     def may(self, scope: str) -> bool:
         return any(held in SCOPES[SCOPES.index(scope) :] for held in self.scopes)

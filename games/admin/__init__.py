@@ -2,9 +2,9 @@
 
 from django.contrib import admin
 
-from games.admin import games, logs, players, powers, reports
+from games.admin import games, logs, oauth_apps, players, powers, reports
 
-__all__ = ["games", "logs", "players", "powers", "reports"]
+__all__ = ["games", "logs", "oauth_apps", "players", "powers", "reports"]
 
 admin.site.site_header = admin.site.site_title = "Super 5 admin"
 admin.site.index_title = "Overview"

@@ -14,6 +14,7 @@ from games.admin.powers import PowersForm, log_change, powers_of
 from games.admin.reports import PERMISSION, reports_for
 from games.models import AuditEntry, Hand
 from notifications.models import Notice
+from notifications.services import own_webhooks
 from players import invite_codes
 from players.models import Block, Player
 
@@ -24,6 +25,7 @@ _READ_ONLY_FIELDS = (
     "username",
     "id",
     "is_active",
+    "is_bot",
     "created_at",
     "email",
     "email_confirmed",
@@ -84,7 +86,7 @@ class PlayerAdmin(ReadOnlyAdmin):
             game_count=hands.count(),
             hands=hands.order_by("-game__created_at")[:RECENT],
             tokens=player.tokens.order_by("-created_at").defer("digest"),
-            webhooks=player.webhooks.defer("secret"),
+            webhooks=own_webhooks(player.id).defer("secret"),
             subscriptions=player.push_subscriptions.all(),
             blocked_by=Block.objects.filter(blocked=player).count(),
             blocks=player.blocks.count(),

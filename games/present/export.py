@@ -13,6 +13,7 @@ from games.present import reports, shapes
 from games.present.players import Profile, profile
 from notifications.models import Delivery, Notice
 from notifications.present import feed, push, webhooks
+from notifications.services import own_webhooks
 from players import present as accounts
 from players.models import Player
 
@@ -38,6 +39,8 @@ class Export(Shape):
     vacation_seconds_used: dict[str, float]
     """By year."""
     tokens: list[accounts.TokenInfo]
+    apps: list[accounts.App]
+    """Those that you registered."""
     invite_codes: list[accounts.InviteCode]
     blocks: list[accounts.Block]
     reports: list[reports.Report]
@@ -67,12 +70,13 @@ def export(player: Player, vacation_used: dict[str, float]) -> dict[str, object]
         "profile": profile(player),
         "vacation_seconds_used": vacation_used,
         "tokens": map(accounts.token, in_batches(player.tokens.all(), "created_at")),
+        "apps": map(accounts.app, in_batches(player.apps.all(), "created_at")),
         "invite_codes": map(
             accounts.invite_code, in_batches(player.invite_codes.all(), "created_at")
         ),
         "blocks": map(accounts.block, in_batches(blocks, "created_at")),
         "reports": map(reports.report, in_batches(reported, "created_at")),
-        "webhooks": map(webhooks.webhook, in_batches(player.webhooks.all(), "created_at")),
+        "webhooks": map(webhooks.webhook, in_batches(own_webhooks(player.id), "created_at")),
         "push_subscriptions": map(
             push.subscription, in_batches(player.push_subscriptions.all(), "created_at")
         ),

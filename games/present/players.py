@@ -18,6 +18,8 @@ class Profile(Shape):
     username: str
     staff: bool
     """Whether they help run this server. A name alone proves nothing."""
+    bot: bool
+    """Whether the account is marked as a program's."""
     created_at: datetime
     games_played: int
     """Games that have finished. Aborted ones do not count."""
@@ -41,6 +43,7 @@ def profile(player: Player) -> Profile:
         "id": player.id,
         "username": player.username,
         "staff": player.is_staff,
+        "bot": player.is_bot,
         "created_at": player.created_at,
         "games_played": totals["played"],
         "wins": totals["wins"],

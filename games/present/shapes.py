@@ -51,6 +51,9 @@ class Seat(Shape):
     """Null for a bot or a deleted account."""
     player_id: UUID | None
     bot: BotLevel | None
+    """The level of a built-in bot."""
+    bot_account: bool
+    """Whether the player's account is marked as a program's."""
     lives: int
     cards: int
     misses: int
@@ -109,7 +112,8 @@ class Note(Shape):
 
 
 class Game(Shape):
-    """A game as one reader sees it. From `round` to `pile_size`, all is null before the start."""
+    """A game as one reader sees it. From `round` to `pile_size`, all is null or empty before the
+    start."""
 
     id: UUID
     name: str
@@ -137,6 +141,8 @@ class Game(Shape):
     direction: Direction | None
     total: int | None
     top_discard: Card | None
+    discards: list[Card]
+    """Bottom first."""
     pile_size: int | None
     turn: Turn | None
     seats: list[Seat]

@@ -17,6 +17,10 @@ from games.services.reach import clear_suspended_from_open_games
 from games.table import Table
 from notifications import feed
 from notifications.models import Delivery, Notice
+from notifications.services import delete_ended_webhooks
+from players.models import Grant
+
+GRANTS_KEPT = timedelta(hours=1)  # so that a device which asks late is told that its code expired
 
 
 def clean_up() -> None:
@@ -24,6 +28,8 @@ def clean_up() -> None:
     IdempotencyKey.objects.filter(created_at__lt=now - KEYS_LAST).delete()
     Session.objects.filter(expire_date__lt=now).delete()
     Delivery.objects.filter(notice=None, created_at__lt=now - KEPT_AFTER_THE_END).delete()
+    Grant.objects.filter(expires_at__lt=now - GRANTS_KEPT).delete()
+    delete_ended_webhooks()
     _count_moves(now)
     clear_suspended_from_open_games()
     if for_each_game(Game.objects.filter(notices_expire_at__lte=now), _drop_notices, seconds=1):

@@ -3,17 +3,17 @@
 from uuid import UUID
 
 from django.db import IntegrityError, transaction
-from django.db.models import F
 from django.utils import timezone
 
 from core import sql
 from games import selectors
-from games.models import Game, Hand, Invitation, Report, Status
+from games.models import Report, Status
 from games.services.audit import Refused, log, require
 from games.services.reach import clear_suspended_from_open_games
+from games.services.writer import raise_revisions
 from players import mail
 from players.email_services import ask_to_confirm
-from players.models import AccountMail, Player
+from players.models import AccountMail, App, Player
 
 _TAKEN = "That username is taken."
 
@@ -45,16 +45,7 @@ def rename(
         row.update(username=username)
     except IntegrityError:
         raise Refused(_TAKEN) from None
-    # Every view that shows the name has changed, and its ETag must say so.
-    shown_in = (
-        Hand.objects.filter(player=player)
-        .values_list("game", flat=True)
-        .union(
-            Invitation.objects.filter(player=player).values_list("game"),
-            Game.objects.filter(creator=player).values_list("id"),
-        )
-    )
-    Game.objects.filter(pk__in=shown_in).update(revision=F("revision") + 1)
+    raise_revisions(player.id)
     log(staff, "rename", reason, player=player, detail=f"from {old} to {username}", form_id=form_id)
     details = {"old": old, "new": username, "reason": reason}
     AccountMail.objects.create(player=player, kind=AccountMail.RENAMED, details=details)
@@ -78,6 +69,14 @@ def welcome_link(staff: Player, player: Player) -> str:
     require(not player.has_usable_password(), "They have chosen a password already.")
     log(staff, "welcome_link", "", player=player)
     return mail.welcome_link(player)
+
+
+@sql.retry_lost_races
+@transaction.atomic
+def delete_app(staff: Player, app: App, reason: str, form_id: UUID | None = None) -> None:
+    _require_authority(staff, app.owner)
+    log(staff, "delete_app", reason, player=app.owner, detail=app.name, form_id=form_id)
+    App.objects.filter(pk=app.pk).delete()
 
 
 @transaction.atomic

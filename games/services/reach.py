@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from core.problems import Problem, invalid
-from games import selectors
+from games import selectors, store
 from games.models import Game, Hand, Invitation, Removal, Status
 from games.services import seating
 from games.services.batches import marking_failure
-from games.services.writer import locked
+from games.services.writer import locked, raise_revisions
 from games.table import Table
 from players.blocks import blocks, either_blocks
 from players.models import Player
@@ -51,8 +51,17 @@ def may_join(table: Table, player_id: UUID) -> bool:
     return player_id in table.invited or not (
         table.hosted_by(player_id)
         or (game.creator_id and blocks(game.creator_id, player_id))
-        or (game.matched and any(either_blocks(player_id, other) for other in table.people))
+        or (game.matched and not _goes_with_strangers(table, player_id))
         or Removal.objects.filter(game=game.id, player=player_id).exists()
+    )
+
+
+def _goes_with_strangers(table: Table, player_id: UUID) -> bool:
+    """Matching keeps programs and people apart, and those of whom one blocks the other."""
+    newcomer = store.read_person(player_id)
+    return not any(
+        (newcomer and newcomer.is_bot != person.is_bot) or either_blocks(player_id, other)
+        for other, person in table.people.items()
     )
 
 
@@ -68,6 +77,17 @@ def withdraw_invitations_between(one: UUID, other: UUID) -> None:
             with locked(game_id) as table:
                 if guest in table.invited:  # to the host, it looks like declining
                     seating.give_up_place(table, guest)
+
+
+def show_as_bot(player_id: UUID) -> None:
+    """An account that has been marked as a program leaves the people it was matched with."""
+    raise_revisions(player_id)
+    waiting = selectors.games_of(player_id, Status.OPEN).filter(matched=True)
+    for game_id in list(waiting.values_list("id", flat=True)):
+        with locked(game_id) as table:
+            with_people = not all(person.is_bot for person in table.people.values())
+            if table.game.status == Status.OPEN and with_people:
+                seating.give_up_place(table, player_id)
 
 
 def clear_suspended_from_open_games() -> None:

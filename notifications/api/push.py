@@ -14,7 +14,6 @@ from core.api.pagination import PageQuery, paginate
 from core.api.responses import json_response, no_content
 from core.api.view import ApiView
 from notifications import services
-from notifications.channels.push import live_subscriptions
 from notifications.present import push as present
 
 
@@ -46,7 +45,7 @@ class PushSubscriptions(ApiView):
     @endpoint(
         "subscribeToPush",
         tag="webhooks",
-        scope="play",
+        scope="notify",
         budget="push_subscription",
         body=PushSubscriptionRequest,
         returns={201: present.PushSubscription},
@@ -63,6 +62,7 @@ class PushSubscriptions(ApiView):
             self.caller.id,
             self.caller.token_id,
             self.body["endpoint"],
+            by_app=bool(self.caller.app_id),
             public_key=keys["p256dh"],
             auth_secret=keys["auth"],
             expires_at=datetime.fromtimestamp(expires / 1000, UTC) if expires else None,
@@ -72,24 +72,23 @@ class PushSubscriptions(ApiView):
     @endpoint(
         "listPushSubscriptions",
         tag="webhooks",
-        scope="play",
+        scope="notify",
         query=PageQuery,
         returns={200: present.PushSubscriptionPage},
     )
     def get(self, request: Request) -> HttpResponse:
         """List your push subscriptions."""
-        found, more = paginate(
-            request, self.query, live_subscriptions().filter(player=self.caller.id)
-        )
+        own = services.own_subscriptions(self.caller.id, self.caller.app_token_id)
+        found, more = paginate(request, self.query, own)
         results = list(map(present.subscription, found))
         return json_response(present.PushSubscriptionPage(results=results, next=more))
 
 
 class OnePushSubscription(ApiView):
-    @endpoint("unsubscribeFromPush", tag="webhooks", scope="play", returns={204: None})
+    @endpoint("unsubscribeFromPush", tag="webhooks", scope="notify", returns={204: None})
     def delete(self, request: Request, id: UUID) -> HttpResponse:
         """End a push subscription."""
-        services.unsubscribe_from_push(self.caller.id, id)
+        services.unsubscribe_from_push(self.caller.id, id, self.caller.app_token_id)
         return no_content()
 
 

@@ -3,6 +3,7 @@ from uuid import UUID
 from django.http import HttpResponse
 from rest_framework.request import Request
 
+from core.api.caller import Caller
 from core.api.endpoint import endpoint
 from core.api.fields import CaseInsensitiveChoice, SingleLineText, StrictSerializer
 from core.api.pagination import PageQuery, paginate
@@ -22,7 +23,7 @@ class Webhooks(ApiView):
     @endpoint(
         "createWebhook",
         tag="webhooks",
-        scope="play",
+        scope="notify",
         body=WebhookRequest,
         returns={201: present.CreatedWebhook},
         errors=["quota_exceeded"],
@@ -30,7 +31,10 @@ class Webhooks(ApiView):
     def post(self, request: Request) -> HttpResponse:
         """Have your feed items posted to a URL."""
         webhook = services.create_webhook(
-            self.caller.id, **self.body, token_id=self.caller.token_id
+            self.caller.id,
+            **self.body,
+            token_id=self.caller.token_id,
+            ends_with_token=bool(self.caller.app_id),
         )
         shown = present.CreatedWebhook(**present.webhook(webhook), secret=webhook.secret)
         return json_response(shown, 201)
@@ -38,23 +42,27 @@ class Webhooks(ApiView):
     @endpoint(
         "listWebhooks",
         tag="webhooks",
-        scope="play",
+        scope="notify",
         query=PageQuery,
         returns={200: present.WebhookPage},
     )
     def get(self, request: Request) -> HttpResponse:
-        """List your webhooks."""
-        found, more = paginate(request, self.query, Webhook.objects.filter(player=self.caller.id))
+        """List your webhooks.
+
+        An app's token sees only those that it made, and they end with it.
+        """
+        own = services.own_webhooks(self.caller.id, self.caller.app_token_id)
+        found, more = paginate(request, self.query, own)
         return json_response(
             present.WebhookPage(results=list(map(present.webhook, found)), next=more)
         )
 
 
 class OneWebhook(ApiView):
-    @endpoint("deleteWebhook", tag="webhooks", scope="play", returns={204: None})
+    @endpoint("deleteWebhook", tag="webhooks", scope="notify", returns={204: None})
     def delete(self, request: Request, id: UUID) -> HttpResponse:
         """Delete a webhook."""
-        services.delete_webhook(services.own_webhook(self.caller.id, id))
+        services.delete_webhook(_webhook(self.caller, id))
         return no_content()
 
 
@@ -62,13 +70,13 @@ class Deliveries(ApiView):
     @endpoint(
         "listDeliveries",
         tag="webhooks",
-        scope="play",
+        scope="notify",
         query=PageQuery,
         returns={200: present.DeliveryPage},
     )
     def get(self, request: Request, id: UUID) -> HttpResponse:
         """List a webhook's deliveries, newest first, with each attempt's outcome."""
-        deliveries = services.own_webhook(self.caller.id, id).deliveries.select_related("notice")
+        deliveries = _webhook(self.caller, id).deliveries.select_related("notice")
         found, more = paginate(request, self.query, deliveries)
         results = list(map(present.delivery, found))
         return json_response(present.DeliveryPage(results=results, next=more))
@@ -78,7 +86,7 @@ class WebhookTest(ApiView):
     @endpoint(
         "testWebhook",
         tag="webhooks",
-        scope="play",
+        scope="notify",
         budget="webhook_test",
         returns={202: present.Delivery},
     )
@@ -88,7 +96,9 @@ class WebhookTest(ApiView):
         If it succeeds, a webhook that was switched off is on again. If a new password switched it
         off, that takes a token with the `account` scope.
         """
-        delivery = services.send_test(
-            services.own_webhook(self.caller.id, id), self.caller.may("account")
-        )
+        delivery = services.send_test(_webhook(self.caller, id), self.caller.may("account"))
         return json_response(present.delivery(delivery), 202)
+
+
+def _webhook(caller: Caller, webhook_id: UUID) -> Webhook:
+    return services.own_webhook(caller.id, webhook_id, caller.app_token_id)

@@ -4,6 +4,7 @@ from datetime import datetime
 from importlib.metadata import version
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from standardwebhooks import Webhook as Signer
@@ -12,12 +13,19 @@ from core.json import to_json
 from notifications.channels import http_post, webhook_health
 from notifications.channels.base import Channel, Message, Outcome, Postpone, Skip
 from notifications.feed_types import FEED_TYPES
-from notifications.models import Delivery, Notice
+from notifications.models import Delivery, Notice, Webhook
 from notifications.present import chat, feed
+from players.authentication import unexpired_tokens
 
 _VERSION = version("super5")
 # The answers that mean "this webhook is gone". Discord and Slack ban a sender who keeps trying.
 _GONE = {"json": (410,), "discord": (401, 404, 410), "slack": (403, 404, 410)}
+
+
+def live_webhooks() -> QuerySet[Webhook]:
+    """An app's webhook is over as soon as its token is. A worker deletes the row later."""
+    token = unexpired_tokens().filter(pk=OuterRef("token_id"))
+    return Webhook.objects.filter(Q(ends_with_token=False) | Exists(token))
 
 
 class WebhookChannel(Channel):
@@ -35,6 +43,8 @@ class WebhookChannel(Channel):
         webhook = delivery.webhook
         if webhook is None:
             raise Skip("The webhook was deleted.")
+        if webhook.ends_with_token and not live_webhooks().filter(pk=webhook.pk).exists():
+            raise Skip("The app that made the webhook was disconnected.")
         if webhook.disabled_reason and delivery.notice:
             raise Skip("The webhook was switched off.")
         now = timezone.now()

@@ -70,7 +70,7 @@ def switch_off(webhook: Webhook, reason: str, status: int | None = None) -> None
 
 def revoke_others(player_id: UUID, kept_token: UUID | None) -> None:
     """After a new password: whoever made the other webhooks may not have been the owner."""
-    others = Webhook.objects.filter(player=player_id)
+    others = Webhook.objects.filter(player=player_id, ends_with_token=False)
     for webhook in others.exclude(token_id=kept_token) if kept_token else others:
         switch_off(webhook, NEW_PASSWORD)
         Webhook.objects.filter(pk=webhook.pk).update(

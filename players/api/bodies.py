@@ -19,6 +19,7 @@ from core.api.fields import (
 )
 from core.api.language import LANGUAGES
 from players.models import INVITATIONS, MIN_PASSWORD_LENGTH, USERNAME_PATTERN, USERNAME_RULE
+from players.oauth import redirect_uris
 
 MAX_QUIET_HOURS = 12
 
@@ -56,6 +57,19 @@ class Registration(StrictSerializer):
 
 class InviteCodeRequest(StrictSerializer):
     uses = integer_in(range(1, 11), default=1)
+
+
+class AppRequest(StrictSerializer):
+    name = SingleLineText(max_length=60, help_text="Players see it when they are asked to consent.")
+    redirect_uris = BoundedList(
+        child=SingleLineText(max_length=500, validators=[redirect_uris.validate]),
+        required=False,
+        max_length=10,
+        help_text=f"{redirect_uris.RULE} An app that uses only the device grant needs none.",
+    )
+
+    def validate_redirect_uris(self, uris: list[str]) -> list[str]:
+        return list(dict.fromkeys(uris))
 
 
 class TokenRequest(StrictSerializer):
@@ -129,6 +143,10 @@ class AccountChange(StrictSerializer):
         max_length=1024,
         trim_whitespace=False,
         help_text="Your password. With it, `email` also becomes `recovery_email` once confirmed.",
+    )
+    bot = serializers.BooleanField(
+        required=False,
+        help_text="True, with the `password`, marks the account as a program for good.",
     )
     email_preferences = EmailPreferencesChange(required=False)
     invitations = CaseInsensitiveChoice(INVITATIONS, open_ended=True, required=False)

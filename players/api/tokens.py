@@ -32,8 +32,8 @@ class Tokens(ApiView):
     def post(self, request: Request) -> HttpResponse:
         """Sign in: trade a password for a token.
 
-        The scope `read` covers games and the feed, `play` adds writes to games, orders and
-        webhooks, and `account`, the default, covers everything.
+        The scope `read` covers games and the feed, `notify` adds webhooks and push, `play` adds
+        writes to games and orders, and `account`, the default, covers everything.
         """
         username, password = self.body.pop("username"), self.body.pop("password")
         player = services.check_password(username, password, client_address(request))
@@ -45,7 +45,8 @@ class Tokens(ApiView):
     )
     def get(self, request: Request) -> HttpResponse:
         """List your tokens, without their secrets."""
-        tokens, more = paginate(request, self.query, Token.objects.filter(player=self.caller.id))
+        own = Token.objects.filter(player=self.caller.id).select_related("app__owner")
+        tokens, more = paginate(request, self.query, own)
         return json_response(TokenPage(results=list(map(present.token, tokens)), next=more))
 
 
@@ -54,7 +55,8 @@ class OneToken(ApiView):
     def delete(self, request: Request, id: UUID) -> HttpResponse:
         """Revoke a token.
 
-        The webhooks that it made stay on. Their `token_id` says which those are.
+        The webhooks that it made stay on, unless it is an app's. Their `token_id` says which
+        those are.
         """
         services.revoke_token(self.caller.id, id)
         return no_content()

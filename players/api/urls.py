@@ -1,9 +1,11 @@
 from core.api.routes import routes
-from players.api import accounts, email, tokens, trust
+from players.api import accounts, apps, email, tokens, trust
 
 urlpatterns = routes(
     {
         "players": accounts.Players,
+        "apps": apps.Apps,
+        "apps/<id:client_id>": apps.OneApp,
         "tokens": tokens.Tokens,
         "tokens/current": tokens.CurrentToken,
         "tokens/<id:id>": tokens.OneToken,

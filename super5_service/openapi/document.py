@@ -21,8 +21,8 @@ Slow games of Super 5 (5 Alive). To try it on this page:
 2. [Create a game](#/games/createGame) against a bot.
 3. [Play a card](#/play/playCard): one of the game's `you.legal`, with its `version`.
 
-- Send `Authorization: Bearer TOKEN`, with a token from `register` or `createToken`. An operation's
-  `x-scope` is the scope that it needs.
+- Send `Authorization: Bearer TOKEN`, with a token from `register`, `createToken` or
+  [OAuth](#/apps/createApp). An operation's `x-scope` is the scope that it needs.
 - Every write to a game is safe to send again.
 - Errors are `application/problem+json`, and [each code is explained](/docs/errors).
 - Answers may gain fields. A string with `x-extensible-enum` may gain words, and events and feed
@@ -41,10 +41,12 @@ _TAGS = {
     "webhooks": "Having your feed posted to you, or pushed to a browser",
     "vacation": "Stopping your clocks",
     "tokens": "Signing in and out",
+    "apps": "Third-party apps, which players let in through OAuth",
     "email": "Addresses and passwords",
     "trust": "Invite codes, blocks and reports",
     "rules": "What a client would otherwise hard-code",
 }
+_CATCH_ALLS = ("UnknownEvent", "UnknownItem")
 _FIRST_STEPS = ("/api/v1/players", "/api/v1/games", "/api/v1/games/{id}/moves")
 _SIGNATURE = {
     "webhook-id": "The same for every attempt at one delivery.",
@@ -76,6 +78,7 @@ def finish(result: Json, **context: Any) -> Json:
     for body in components.values():
         _make_strict(body)
     components.update(_resolve_shapes(result))
+    components.update({f"{name}Tag": _tag_for_typescript(name) for name in _CATCH_ALLS})
     for part in _all_objects(result):
         part.pop("x-spec-enum-id", None)
         if (
@@ -96,6 +99,20 @@ def _make_strict(body: Json) -> None:
         if "default" in field:
             default = f"Default: `{json.dumps(field.pop('default'))}`."
             field["description"] = f"{field.get('description', '')} {default}".strip()
+
+
+def _tag_for_typescript(name: str) -> Json:
+    """A union's member whose `type` is any string keeps TypeScript from narrowing the others.
+
+    openapi-typescript gives a component the literal `type` that a discriminator maps to it. Nothing
+    refers to this discriminator, so validators and other generators still accept any new type.
+    """
+    reference = f"#/components/schemas/{name}"
+    return {
+        "description": f'Not sent. In TypeScript, it gives `{name}` the `type` `"unknown"`.',
+        "oneOf": [{"$ref": reference}],
+        "discriminator": {"propertyName": "type", "mapping": {"unknown": reference}},
+    }
 
 
 def _resolve_shapes(document: Json) -> Json:

@@ -51,6 +51,7 @@ REQUESTS = {
     "MessageRequest": {"text": "Good luck!"},
     "JoinRequest": {"code": "4be0643f1d98573b"},
     "MoveRequest": {"card": "2", "version": 1},
+    "AppRequest": {"name": "Pocket 5", "redirect_uris": ["https://pocket.example/callback"]},
     "InviteCodeRequest": {"uses": 3},
     "ReportRequest": {"player": "bram", "reason": "name", "text": "It passes for an admin's."},
     "PushSubscriptionRequest": {

@@ -2,12 +2,6 @@
 import createClient from "openapi-fetch";
 import type { components, paths } from "./schema.js";
 
-type Event = components["schemas"]["Event"];
-
-function is<T extends string>(event: Event, type: T): event is Extract<Event, { type: T }> {
-  return event.type === type;
-}
-
 function data<T>(answer: { data?: T; error?: { code: string } }): T {
   if (!answer.data) throw new Error(answer.error?.code);
   return answer.data;
@@ -28,9 +22,15 @@ while (game.status === "active") {
     }),
   );
   const [first] = result.moves[0].events;
-  if (!is(first, "card_played") || first.card !== card) throw new Error("Another card was played.");
+  if (first.type !== "card_played" || first.card !== card) throw new Error("Another card was played.");
   game = result.game;
 }
+
+// Feed items narrow too.
+type Item = components["schemas"]["FeedItem"];
+const over = (item: Item): components["schemas"]["GameOverItem"] | null =>
+  item.type === "game_over" ? item : null;
+if (!data(await api.GET("/api/v1/me/feed")).results.some(over)) throw new Error("No game_over.");
 
 // @ts-expect-error A game needs `players`, so the types are not merely `any`.
 const incomplete: components["schemas"]["NewGame"] = {};

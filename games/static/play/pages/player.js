@@ -60,6 +60,7 @@ export default async function playerPage({ root, signal, params: [username, game
       {},
       h("h1", {}, name, player.staff && staffMark()),
       h("p", {}, t(player.staff ? "isStaff" : "isNotStaff")),
+      player.bot && h("p", {}, t("program.is")),
       h(
         "ul",
         {},

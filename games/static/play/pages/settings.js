@@ -1,6 +1,7 @@
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { account } from "../settings/account.js";
+import { apps } from "../settings/apps.js";
 import { quietHours, vacation } from "../settings/breaks.js";
 import { email } from "../settings/email.js";
 import { notifications } from "../settings/notifications.js";
@@ -20,6 +21,7 @@ export default async function settingsPage({ root, signal }) {
     reach,
     ...codes,
     webhooks,
+    apps,
     tokens,
     account,
   ];

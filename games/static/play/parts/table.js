@@ -32,6 +32,7 @@ export function hearts(left, most) {
 function seatBox(position, seat, name) {
   const facts = [
     seat.lives ? t("cardCount", { count: seat.cards }) : t(`out.${seat.out_by}`) || t("out"),
+    seat.bot_account && t("program"),
     seat.seat === position.dealer && t("dealer"),
     seat.misses > 0 && t("missed", { count: seat.misses }),
     seat.away_until && t("seatAway", { time: dateTime(seat.away_until) }),

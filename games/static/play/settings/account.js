@@ -26,8 +26,8 @@ async function erase(fields) {
 
 export const account = {
   title: "account",
-  load: async () => session.get().username,
-  draw(username, save) {
+  load: (read) => read.get("/me").then(({ username, bot }) => ({ username, bot })),
+  draw({ username, bot }, save) {
     async function change(fields) {
       await warnIfCommon(fields.new_password);
       await save("POST", "/me/password", fields, t("passwordChanged"));
@@ -52,6 +52,17 @@ export const account = {
           submit(t("changePassword")),
         ),
       ),
+      bot
+        ? h("p", {}, t("program.is"))
+        : folded(
+            t("program.mark"),
+            form(
+              (fields) => save("PATCH", "/me", { ...fields, bot: true }),
+              h("p", {}, t("program.hint")),
+              currentPassword(),
+              submit(t("program.mark")),
+            ),
+          ),
       folded(
         t("deleteAccount"),
         form(erase, h("p", {}, t("deleteHint")), currentPassword(), submit(t("deleteAccount"))),

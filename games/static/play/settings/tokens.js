@@ -6,11 +6,11 @@ import { currentPassword } from "../parts/passwords.js";
 import { session } from "../session.js";
 import { item } from "./sections.js";
 
-const SCOPES = ["play", "read", "account"];
+const SCOPES = ["play", "notify", "read", "account"];
 
 export const tokens = {
   title: "tokens",
-  load: (read) => read.all("/tokens"),
+  load: async (read) => (await read.all("/tokens")).filter(({ app }) => !app),
   draw(list, save, created) {
     /** A token's webhooks outlive it, which is no good if it was stolen. */
     async function revoke(id) {

@@ -1,0 +1,68 @@
+// The apps that this player has let in, and those that they have registered for others.
+
+import { once } from "../api.js";
+import { h } from "../dom.js";
+import { dateTime, t } from "../i18n.js";
+import { button, field, folded, form, input, submit } from "../parts/forms.js";
+import { item } from "./sections.js";
+
+const STRONGEST_FIRST = ["play", "notify", "read"];
+
+function connectedRow(tokens, save) {
+  const [{ app, created_at }] = tokens;
+  const scope = STRONGEST_FIRST.find((each) => tokens.some(({ scopes }) => scopes.includes(each)));
+  const gone = (problem) => problem.code === "not_found" || Promise.reject(problem);
+  async function disconnect() {
+    await Promise.all(tokens.map(({ id }) => once("DELETE", `/tokens/${id}`).catch(gone)));
+    await save("GET", "/tokens/current", undefined, t("apps.disconnected"));
+  }
+  const details = [t("apps.by", app), t(`scope.${scope}`), dateTime(created_at)];
+  return item(app.name, details.join(" · "), button(t("apps.disconnect"), disconnect));
+}
+
+function ownRow({ client_id, name, redirect_uris }, save) {
+  const remove = () =>
+    confirm(t("apps.reallyDelete", { name })) && save("DELETE", `/apps/${client_id}`);
+  const details = [`client_id ${client_id}`, ...redirect_uris].join(" · ");
+  return item(name, details, button(t("apps.delete"), remove));
+}
+
+export const apps = {
+  title: "apps",
+  load: async (read) => ({ tokens: await read.all("/tokens"), own: await read.all("/apps") }),
+  draw({ tokens, own }, save) {
+    const ids = new Set(tokens.flatMap(({ app }) => app?.client_id ?? []));
+    const connected = [...ids].map((id) => tokens.filter(({ app }) => app?.client_id === id));
+    const register = ({ name, redirect_uris }) =>
+      save("POST", "/apps", { name, redirect_uris: redirect_uris.split(/\s+/).filter(Boolean) });
+    const addresses = {
+      name: "redirect_uris",
+      rows: 2,
+      "data-rule": "redirectUris",
+      "data-for": Array.from({ length: 10 }, (_, n) => `redirect_uris.${n}`).join(" "),
+    };
+    return [
+      !ids.size && h("p.quiet", {}, t("apps.none")),
+      h(
+        "ul.items",
+        {},
+        connected.map((each) => connectedRow(each, save)),
+      ),
+      own.length > 0 && h("h3", {}, t("apps.own")),
+      h(
+        "ul.items",
+        {},
+        own.map((app) => ownRow(app, save)),
+      ),
+      folded(
+        t("apps.add"),
+        form(
+          register,
+          input(t("apps.name"), { name: "name", required: true, maxlength: 60 }),
+          field(t("apps.redirectUris"), h("textarea", addresses), t("apps.redirectUrisHint")),
+          submit(t("apps.register")),
+        ),
+      ),
+    ];
+  },
+};

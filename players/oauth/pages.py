@@ -1,0 +1,151 @@
+"""The pages on which a player lets an app in, or does not."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+from urllib.parse import urlsplit
+
+from authlib.oauth2 import OAuth2Error
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from core import ratelimit, sql
+from core.api.caller import SCOPES
+from core.api.language import LANGUAGES
+from core.client_address import client_address
+from core.problems import Problem
+from core.workloads import workload
+from players.models import MIN_PASSWORD_LENGTH, App, Player
+from players.oauth import redirect_uris, sign_in
+from players.oauth.device_grant import answered, awaiting_answer
+from players.oauth.server import server
+
+View = Callable[[HttpRequest], HttpResponse]
+
+_HEADERS = {
+    # There is no `form-action`, because browsers also hold the redirect to the app against it.
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Opener-Policy": "unsafe-none",  # an app may open the page in a pop-up
+}
+
+
+def _page(view: View) -> View:
+    @workload("passwords")
+    @never_cache
+    @require_http_methods(["GET", "HEAD", "POST"])
+    @wraps(view)
+    def page(request: HttpRequest) -> HttpResponse:
+        with translation.override(_language(request)):
+            try:
+                ratelimit.spend("anonymous", client_address(request))
+                response = sql.retry_lost_races(view)(request)
+            except Problem as problem:
+                response = _notice(request, sign_in.in_words(problem), problem.kind.status)
+        for name, value in _HEADERS.items():
+            response[name] = value
+        return response
+
+    return page
+
+
+@_page
+def authorize(request: HttpRequest) -> HttpResponse:
+    """The app's request stays in the address, so a wrong password or registering keeps it."""
+    try:
+        grant = server.get_consent_grant(request)
+    except OAuth2Error as error:
+        # Anyone can register an app, so redirecting at once would make this an open redirector.
+        back = error.redirect_uri and server.handle_error_response(None, error)["Location"]
+        text = _("The app's request is not valid, so nothing was shared. Tell its author this:")
+        return _notice(request, text, 400, detail=f"{error.error}: {error.description}", back=back)
+
+    def answer(player: Player | None) -> HttpResponse:
+        return server.create_authorization_response(request, grant_user=player, grant=grant)
+
+    returns_to = _destination(str(grant.redirect_uri))
+    return _ask(request, grant.client.app, str(grant.request.scope), answer, returns_to=returns_to)
+
+
+@_page
+def device(request: HttpRequest) -> HttpResponse:
+    if not (typed := request.GET.get("user_code", "")):
+        return _render(request, "user_code", {})
+    ratelimit.spend("user_code", client_address(request))
+
+    def unknown() -> HttpResponse:
+        return _render(request, "user_code", {"typed": typed, "unknown": True}, 400)
+
+    def answer(player: Player | None) -> HttpResponse:
+        if not awaiting_answer(typed).update(player=player, denied=not player):
+            return unknown()
+        return outcome(allowed=bool(player))
+
+    def outcome(allowed: bool) -> HttpResponse:
+        done = _("Done. You can close this page and go back to the app.")
+        return _notice(request, done if allowed else _("The app was not let in."))
+
+    if grant := awaiting_answer(typed).select_related("app__owner").first():
+        return _ask(request, grant.app, grant.scope, answer, user_code=grant.user_code)
+    # After a double click, the browser shows only the second answer.
+    earlier = answered(typed).first() if request.method == "POST" else None
+    return outcome(allowed=not earlier.denied) if earlier else unknown()
+
+
+def _ask(
+    request: HttpRequest,
+    app: App,
+    scope: str,
+    answer: Callable[[Player | None], HttpResponse],
+    **shown: object,
+) -> HttpResponse:
+    error, status = None, 200
+    if request.method == "POST":
+        try:
+            with transaction.atomic():
+                denied = request.POST.get("answer") == "deny"
+                return answer(None if denied else sign_in.identify(request))
+        except Problem as problem:
+            error, status = sign_in.in_words(problem), 429 if problem.retry_after else 400
+    context = {
+        "app": app,
+        "scopes": SCOPES[: max(map(SCOPES.index, scope.split())) + 1],
+        "registration": settings.REGISTRATION,
+        "registering": sign_in.is_registering(request),
+        "password_length": MIN_PASSWORD_LENGTH,
+        "error": error,
+    }
+    return _render(request, "consent", context | shown, status)
+
+
+def _destination(uri: str) -> str:
+    parts = urlsplit(uri)
+    if redirect_uris.is_loopback(uri):
+        return _("a program on this device") + f" ({parts.netloc})"
+    if parts.scheme == "https":
+        return parts.netloc
+    return _("an app on this device") + f" ({parts.scheme})"
+
+
+def _language(request: HttpRequest) -> str:
+    asked = (tag[:2] for tag in request.GET.get("ui_locales", "").split())
+    known = next((code for code in asked if code in LANGUAGES), None)
+    return known or translation.get_language_from_request(request)
+
+
+def _notice(request: HttpRequest, text: str, status: int = 200, **more: object) -> HttpResponse:
+    return _render(request, "notice", {"text": text, **more}, status)
+
+
+def _render(
+    request: HttpRequest, name: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
+    return render(request, f"oauth/{name}.html", context, status=status)

@@ -1,0 +1,42 @@
+"""Where an app may have a player sent back to, as RFC 8252 and RFC 9700 say."""
+
+import re
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ValidationError
+
+RULE = (
+    "Each is `https`, or `http` on loopback, or has a private-use scheme with a dot in it, such as "
+    "`com.example.app:/callback`."
+)
+
+_PORT = r"(?::[0-9]{1,5})?(?=[/?]|\Z)"
+_LOOPBACK = re.compile(rf"(http://(?:127\.0\.0\.1|\[::1\]|localhost)){_PORT}")
+_HTTPS = re.compile(rf"https://(?:[A-Za-z0-9.-]+|\[[0-9a-f:]+\]){_PORT}")
+_PRIVATE_USE = re.compile(r"[a-z][a-z0-9+-]*(?:\.[a-z0-9+-]+)+:(?![0-9])")  # not a host and port
+_URI_CHARACTERS = re.compile(r"[\w.~:/?@!$&'()+,;=%\[\]-]+", re.ASCII)
+
+
+def validate(uri: str) -> None:
+    if not _URI_CHARACTERS.fullmatch(uri):
+        raise ValidationError("Must be percent-encoded, with no space, fragment or wildcard.")
+    try:
+        urlsplit(uri).port  # noqa: B018 (reading it checks it)
+    except ValueError:
+        raise ValidationError("Its host or port is malformed.") from None
+    if not any(form.match(uri) for form in (_HTTPS, _LOOPBACK, _PRIVATE_USE)):
+        raise ValidationError(RULE)
+
+
+def matches(registered: str, asked: str) -> bool:
+    """Letter for letter, but on loopback any port will do: a native app takes one that is free."""
+    return _without_loopback_port(registered) == _without_loopback_port(asked)
+
+
+def is_loopback(uri: str) -> bool:
+    return bool(_LOOPBACK.match(uri))
+
+
+def _without_loopback_port(uri: str) -> str:
+    found = _LOOPBACK.match(uri)
+    return found[1] + uri[found.end() :] if found else uri

@@ -28,9 +28,11 @@ lint: install
 drill: install
 	$(BIN)/python -m benchmarks.drill $(ARGS)
 
-# Rewrites the committed copy of the schema, unless that would break a client.
+# Rewrites the committed copy of the schema, unless that would break a client, and then the
+# generated part of the Python client.
 schema: install
 	$(BIN)/python -m harness.compatibility
+	$(BIN)/python -m harness.client_generator
 
 # Collects the sentences of mail, push and `text`, and compiles their Dutch. It needs gettext.
 messages: install
@@ -53,5 +55,5 @@ tests/node_modules/.package-lock.json: tests/package-lock.json
 	touch $@
 
 .venv/ready-to-test: .venv/ready
-	$(PIP) --editable '.[dev]'
+	$(PIP) --editable '.[dev]' --editable ./sdk
 	touch $@

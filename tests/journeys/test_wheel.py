@@ -2,19 +2,30 @@ import re
 import shutil
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import distributions
 from pathlib import Path
 
 from harness.client import http
 from harness.serve import Served
 
 ROOT = Path(__file__).parents[2]
+PIP = [
+    sys.executable,
+    "-m",
+    "pip",
+    "install",
+    "-q",
+    "--no-deps",
+    "--no-index",
+    "--no-build-isolation",
+]
 
 
 def test_the_built_wheel_serves_its_pages_away_from_the_checkout(tmp_path):
     source, target = tmp_path / "source", tmp_path / "installed"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "*.egg-info", "node_modules"))
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index"]
-    subprocess.run([*pip, "--no-build-isolation", "--target", target, source], check=True)
+    subprocess.run([*PIP, "--target", target, source], check=True)
     shutil.rmtree(source)
     program = (sys.executable, str(target / "bin" / "super5"))
     with Served(tmp_path, "--workers", "1", program=program, PYTHONPATH=str(target)) as service:
@@ -30,3 +41,21 @@ def test_the_built_wheel_serves_its_pages_away_from_the_checkout(tmp_path):
         # This page has no assets: its styles are inline.
         assert 'id="not_found"' in http.get(f"{service.url}/docs/errors").raise_for_status().text
         assert "/api/v1/games" in http.get(f"{service.url}/api/v1/openapi.json").json()["paths"]
+
+
+def test_the_clients_wheel_is_typed_and_needs_only_httpx(tmp_path):
+    source, target = tmp_path / "source", tmp_path / "installed"
+    shutil.copytree(ROOT / "sdk", source, ignore=shutil.ignore_patterns("*.egg-info"))
+    subprocess.run([*PIP, "--target", target, source], check=True)
+    (package,) = distributions(path=[str(target)])
+    assert [re.match(r"\w+", each)[0] for each in package.requires] == ["httpx"]
+    assert (target / "super5_client" / "py.typed").exists()
+    check = "import sys, super5_client; print({'django', 'games', 'core'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check], cwd=target) == b"set()\n"
+
+
+def test_the_docker_image_is_given_every_package():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    packages = project["tool"]["setuptools"]["packages"]["find"]["include"]
+    let_in = (ROOT / ".dockerignore").read_text().replace("/", "").split()
+    assert {f"!{package.rstrip('*')}" for package in packages} <= set(let_in)

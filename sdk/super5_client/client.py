@@ -1,0 +1,163 @@
+"""What takes more than one request."""
+
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from super5_client.errors import Problem, Unavailable
+from super5_client.routes import Routes
+from super5_client.transport import OMIT, log
+from super5_client.types import FeedItem, FeedPage, Game
+
+T = TypeVar("T")
+
+_DEVICE_GRANT = "urn:ietf:params:oauth:grant-type:device_code"
+_MOVED_ON = ("stale_version", "not_your_turn", "game_not_active", "game_paused")
+_CANNOT_JOIN = ("game_not_open", "game_full", "not_found", "refused")
+
+
+class Client(Routes):
+    """Each route is a method, named after its operation in the service's /docs."""
+
+    def play(self, game: Game, card: str) -> Game:
+        """Play on this view, and return the next. If the game has moved on, nothing is played.
+
+        Like `turns`, it waits out any outage.
+        """
+        move = partial(self.play_card, game["id"], card=card, version=game["version"])
+        try:
+            return until_answered(move)["game"]
+        except Problem as problem:
+            if problem.code not in _MOVED_ON:
+                raise
+            current: Game = problem.body["game"]
+            return current
+
+    def turns(self, *, accept_invitations: bool = False) -> Iterator[Game]:
+        """Each game that waits for you, for ever and through any outage.
+
+        One that you leave unplayed comes again with the next news, or after a minute.
+        """
+        cursor = "now"  # read before the games, so that nothing falls in between
+        offered: set[tuple[str, int]] = set()
+        busy = False
+        while True:
+            try:
+                # A turn that comes back within your own move, after a bot's, brings no news.
+                cursor = self.read_feed(after=cursor, wait=0 if busy else 60, limit=200)["cursor"]
+                if accept_invitations:
+                    self._accept_invitations()
+                waiting = {(g["id"], g["version"]): g for g in self.list_my_games(my_turn=True)}
+                due = [game for key, game in waiting.items() if not (busy and key in offered)]
+                offered, busy = set(waiting), bool(due)
+                yield from due
+            except Unavailable as problem:
+                _wait_out(problem)
+                cursor = "now"
+            except Problem as problem:
+                if problem.code != "cursor_expired":
+                    raise
+                cursor = "now"
+
+    def _accept_invitations(self) -> None:
+        for game in self.list_invitations():
+            try:
+                self.join_game(game["id"])
+            except Problem as problem:
+                if problem.code not in _CANNOT_JOIN:
+                    raise
+
+    def follow_feed(
+        self,
+        after: str = "now",
+        *,
+        cursor_file: str | Path | None = None,
+        on_gap: Callable[[], object] | None = None,
+        lang: str = OMIT,
+    ) -> Iterator[FeedItem]:
+        """Every item once and in order, for ever and through any outage.
+
+        With a `cursor_file`, a later run goes on from the last item that this one finished with.
+        If items have expired meanwhile, it goes on from now and calls `on_gap`.
+        """
+        saved = Path(cursor_file) if cursor_file else None
+        cursor = saved.read_text().strip() if saved and saved.exists() else after
+        while True:
+            try:
+                page = self._feed_page(cursor, lang)
+            except Problem as problem:
+                if problem.code != "cursor_expired":
+                    raise
+                page = self._feed_page("now", lang)
+                (on_gap or _warn_of_gap)()
+            for item in page["results"]:
+                yield item
+                _save(saved, item["id"])
+            _save(saved, cursor := page["cursor"])
+
+    def _feed_page(self, after: str, lang: str) -> FeedPage:
+        return until_answered(partial(self.read_feed, after=after, wait=60, limit=200, lang=lang))
+
+    def sign_in_with_device(
+        self, client_id: str, scope: str = "play", show: Callable[[str, str], object] | None = None
+    ) -> str:
+        """Have a player let your app in from any browser. Returns the token, and uses it from now.
+
+        `show` is given the link and the code. By default they are printed.
+        """
+        discovery = f"{self.url}/.well-known/oauth-authorization-server"
+        endpoints = self._send(self.http.build_request("GET", discovery)).json()
+
+        def post(endpoint: str, **form: str) -> Any:
+            data = {"client_id": client_id, **form}
+            return self._send(
+                self.http.build_request("POST", endpoints[endpoint], data=data)
+            ).json()
+
+        device = post("device_authorization_endpoint", scope=scope)
+        (show or _print_code)(device["verification_uri_complete"], device["user_code"])
+        interval = device["interval"]
+        while True:
+            time.sleep(interval)
+            try:
+                answer = post(
+                    "token_endpoint", grant_type=_DEVICE_GRANT, device_code=device["device_code"]
+                )
+            except Problem as problem:
+                if problem.code not in ("authorization_pending", "slow_down"):
+                    raise
+                interval += 5 * (problem.code == "slow_down")
+            else:
+                self.token = str(answer["access_token"])
+                return self.token
+
+
+def until_answered(call: Callable[[], T]) -> T:
+    while True:
+        try:
+            return call()
+        except Unavailable as problem:
+            _wait_out(problem)
+
+
+def _wait_out(problem: Unavailable) -> None:
+    log.warning("%s Still trying.", problem)
+    time.sleep(max(problem.retry_after, 1))
+
+
+def _save(file: Path | None, cursor: str) -> None:
+    """By renaming, so that a crash leaves the old cursor and never half of the new one."""
+    if file:
+        draft = file.with_name(f"{file.name}.new")
+        draft.write_text(cursor)
+        draft.replace(file)
+
+
+def _warn_of_gap() -> None:
+    log.warning("Some feed items expired before they were read.")
+
+
+def _print_code(link: str, code: str) -> None:
+    print(f"Open {link} and check that it shows {code}.", flush=True)

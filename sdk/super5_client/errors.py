@@ -1,0 +1,19 @@
+from typing import Any
+
+
+class Problem(Exception):
+    """A refusal. Its `code` never changes, and the service explains each at /docs/errors."""
+
+    def __init__(self, code: str, detail: str, status: int = 0, body: Any = None) -> None:
+        super().__init__(code, detail)
+        self.code, self.detail, self.status = code, detail, status
+        self.body: dict[str, Any] = body or {}  # with `errors`, `game` or `legal`, if it has them
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.detail}"
+
+
+class Unavailable(Problem):
+    """No answer, or one that says to come back later, and no more attempts will be made."""
+
+    retry_after: float = 0  # the seconds that the service asked for

@@ -1,0 +1,672 @@
+"""A method for each route.
+
+`make schema` writes this file from the service's OpenAPI document.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from super5_client import types
+from super5_client.transport import OMIT, ServerEvent, Transport, new_key, segment
+
+
+class Routes(Transport):
+    def register(
+        self,
+        *,
+        username: str,
+        password: str,
+        email: str | None = OMIT,
+        invite_code: str | None = OMIT,
+    ) -> types.Registered:
+        """Register, and get a first token."""
+        return self._call(
+            "POST",
+            "/players",
+            body={
+                "username": username,
+                "password": password,
+                "email": email,
+                "invite_code": invite_code,
+            },
+            repeatable=False,
+        )
+
+    def create_game(
+        self,
+        *,
+        players: int,
+        name: str = OMIT,
+        visibility: Literal["private", "public"] = OMIT,
+        invite: list[str] = OMIT,
+        bots: list[str] = OMIT,
+        mode: Literal["standard", "quick"] = OMIT,
+        lives: int = OMIT,
+        hand_size: int = OMIT,
+        clock: types.ClockOptions = OMIT,
+        seated: bool = OMIT,
+        tag: str = OMIT,
+        autopilot: bool = OMIT,
+        deck: types.HouseDeck | None = OMIT,
+        idempotency_key: str | None = None,
+    ) -> types.Game:
+        """Create a game.
+
+        You get seat 0 unless you host. Bots sit down at once and each invitation holds a
+        seat. The game starts when its last seat is taken.
+        """
+        return self._call(
+            "POST",
+            "/games",
+            body={
+                "players": players,
+                "name": name,
+                "visibility": visibility,
+                "invite": invite,
+                "bots": bots,
+                "mode": mode,
+                "lives": lives,
+                "hand_size": hand_size,
+                "clock": clock,
+                "seated": seated,
+                "tag": tag,
+                "autopilot": autopilot,
+                "deck": deck,
+            },
+            headers={"Idempotency-Key": idempotency_key or new_key()},
+        )
+
+    def list_games(
+        self,
+        *,
+        joinable: bool = OMIT,
+        limit: int = OMIT,
+        mode: Literal["standard", "quick"] = OMIT,
+        players: int = OMIT,
+        status: Literal["open", "active", "finished", "aborted"] = OMIT,
+    ) -> Iterator[types.Game]:
+        """List public games, newest first."""
+        return self._pages(
+            "/games",
+            {
+                "joinable": joinable,
+                "limit": limit,
+                "mode": mode,
+                "players": players,
+                "status": status,
+            },
+        )
+
+    def play_card(
+        self, id: str, *, card: str, version: int, orders: types.OrdersRequest | None = OMIT
+    ) -> types.MoveResult:
+        """Play a card.
+
+        Safe to send again: if move `version + 1` is already this card from you, the answer is
+        200 and nothing changes. A 2xx is sent only once the move is durable.
+        """
+        return self._call(
+            "POST",
+            f"/games/{segment(id)}/moves",
+            body={"card": card, "version": version, "orders": orders},
+        )
+
+    def list_moves(
+        self,
+        id: str,
+        *,
+        after: int = OMIT,
+        as_: Literal["spectator"] = OMIT,
+        lang: str = OMIT,
+        limit: int = OMIT,
+    ) -> Iterator[types.Move]:
+        """List a game's moves, oldest first."""
+        return self._pages(
+            f"/games/{segment(id)}/moves", {"after": after, "as": as_, "lang": lang, "limit": limit}
+        )
+
+    def list_apps(self, *, limit: int = OMIT) -> Iterator[types.App]:
+        """List the apps that you registered.
+
+        Those that you have let in are among your tokens.
+        """
+        return self._pages("/apps", {"limit": limit})
+
+    def create_app(self, *, name: str, redirect_uris: list[str] = OMIT) -> types.App:
+        """Register an app, so that players can let it in without giving it their password.
+
+        It is a public OAuth client, with no secret. The endpoints are named at `/.well-
+        known/oauth-authorization-server`.
+        """
+        return self._call(
+            "POST", "/apps", body={"name": name, "redirect_uris": redirect_uris}, repeatable=False
+        )
+
+    def delete_app(self, client_id: str) -> None:
+        """Delete an app, which revokes every token that was issued to it."""
+        self._call("DELETE", f"/apps/{segment(client_id)}")
+
+    def confirm_email(self, *, token: str) -> None:
+        """Confirm an address, with the last part of the mail's link."""
+        self._call("POST", "/email/confirm", body={"token": token}, repeatable=False)
+
+    def get_game(self, id: str, *, as_: Literal["spectator"] = OMIT) -> types.Game:
+        """Read a game."""
+        return self._call("GET", f"/games/{segment(id)}", query={"as": as_})
+
+    def edit_game(
+        self,
+        id: str,
+        *,
+        players: int = OMIT,
+        name: str = OMIT,
+        visibility: Literal["private", "public"] = OMIT,
+        invite: list[str] = OMIT,
+        bots: list[str] = OMIT,
+    ) -> types.Game:
+        """Change your open game.
+
+        Each field replaces what was there, and the game starts if that fills the table.
+        Naming `invite`, `players` or `visibility` opens a rematch's free seats to strangers.
+        A change that changes nothing is a 200 even after the start.
+        """
+        return self._call(
+            "PATCH",
+            f"/games/{segment(id)}",
+            body={
+                "players": players,
+                "name": name,
+                "visibility": visibility,
+                "invite": invite,
+                "bots": bots,
+            },
+        )
+
+    def join_game(self, id: str, *, code: str | None = OMIT) -> types.Game:
+        """Take a seat in an open game."""
+        return self._call("POST", f"/games/{segment(id)}/join", body={"code": code})
+
+    def leave_game(self, id: str) -> None:
+        """Leave an open game, or decline an invitation.
+
+        The creator's leaving cancels the game.
+        """
+        self._call("POST", f"/games/{segment(id)}/leave")
+
+    def list_messages(
+        self, id: str, *, after: int = OMIT, limit: int = OMIT
+    ) -> Iterator[types.Message]:
+        """Read the table's chat, oldest first.
+
+        The numbers have gaps for messages that are hidden, deleted, or from someone you
+        block.
+        """
+        return self._pages(f"/games/{segment(id)}/messages", {"after": after, "limit": limit})
+
+    def send_message(
+        self, id: str, *, text: str, idempotency_key: str | None = None
+    ) -> types.Message:
+        """Write in the table's chat.
+
+        It is for the players and the host, until 30 days after the game's end.
+        """
+        return self._call(
+            "POST",
+            f"/games/{segment(id)}/messages",
+            body={"text": text},
+            headers={"Idempotency-Key": idempotency_key or new_key()},
+        )
+
+    def get_orders(self, id: str) -> types.Orders:
+        """Read your standing orders.
+
+        With none in force, `prefer` is empty and nothing is switched on.
+        """
+        return self._call("GET", f"/games/{segment(id)}/orders")
+
+    def set_orders(
+        self,
+        id: str,
+        *,
+        prefer: list[types.PreferenceRequest] = OMIT,
+        play_forced: bool = OMIT,
+        autopilot: str | None = OMIT,
+        until: Literal["new_hand", "game_end"] = OMIT,
+        hand_version: int | None = OMIT,
+    ) -> types.MoveResult:
+        """Replace your standing orders.
+
+        On your own turn they apply at once, and `moves` holds what was played.
+        """
+        return self._call(
+            "PUT",
+            f"/games/{segment(id)}/orders",
+            body={
+                "prefer": prefer,
+                "play_forced": play_forced,
+                "autopilot": autopilot,
+                "until": until,
+                "hand_version": hand_version,
+            },
+        )
+
+    def clear_orders(self, id: str) -> None:
+        """Clear your standing orders."""
+        self._call("DELETE", f"/games/{segment(id)}/orders")
+
+    def remove_player(self, id: str, username: str) -> None:
+        """Take away a seat or an invitation in your open game.
+
+        That player cannot join again unless invited anew. A private game gets a new
+        `join_code`.
+        """
+        self._call("DELETE", f"/games/{segment(id)}/players/{segment(username)}")
+
+    def preview_game(self, id: str, *, code: str | None = OMIT) -> types.Preview:
+        """Read what a private game's link may say about it.
+
+        It takes no seat. It is a POST so that the code stays out of URLs and logs.
+        """
+        return self._call("POST", f"/games/{segment(id)}/preview", body={"code": code})
+
+    def get_record(self, id: str) -> types.Record:
+        """Read the whole record of a game that is over, with its seed and every hand."""
+        return self._call("GET", f"/games/{segment(id)}/record")
+
+    def rematch(self, id: str) -> types.Game:
+        """Ask for a rematch.
+
+        The first to ask gets a 201 and a new game with the same options and bots, which
+        invites the other people. They get a 200 and their seat in it. Those whom the first
+        may not invite are left out. No stranger can take a seat, unless its creator frees it.
+        """
+        return self._call("POST", f"/games/{segment(id)}/rematch")
+
+    def resign(self, id: str) -> types.Game:
+        """Resign, on anyone's turn."""
+        return self._call("POST", f"/games/{segment(id)}/resign")
+
+    def mark_seen(self, id: str, *, version: int = OMIT, message: int = OMIT) -> None:
+        """Say how far you have looked.
+
+        `you.seen_version` never falls, and nobody else can tell it. The moves after it are
+        what to show a player who comes back.
+        """
+        self._call(
+            "PUT", f"/games/{segment(id)}/seen", body={"version": version, "message": message}
+        )
+
+    def start_game(self, id: str) -> types.Game:
+        """Start your game with those who are seated."""
+        return self._call("POST", f"/games/{segment(id)}/start")
+
+    def stream_moves(
+        self, id: str, *, after: int = OMIT, as_: Literal["spectator"] = OMIT, lang: str = OMIT
+    ) -> Iterator[ServerEvent[types.Move]]:
+        """Follow a game's moves as server-sent events.
+
+        Each event is named `move`, and its id is the move's number. The stream ends with the
+        game, and resuming it then is a 204.
+        """
+        return self._events(
+            f"/games/{segment(id)}/stream", {"after": after, "as": as_, "lang": lang}
+        )
+
+    def match(
+        self,
+        *,
+        players: int,
+        mode: Literal["standard", "quick"] = OMIT,
+        turn_seconds: int = OMIT,
+        idempotency_key: str | None = None,
+    ) -> types.Game:
+        """Find a game with strangers.
+
+        You get a seat in the fullest open game that was matched with just these options, or a
+        201 and a new one. Send an `Idempotency-Key`: without one, a repeat that arrives after
+        the game has started finds you another.
+        """
+        return self._call(
+            "POST",
+            "/match",
+            body={"players": players, "mode": mode, "turn_seconds": turn_seconds},
+            headers={"Idempotency-Key": idempotency_key or new_key()},
+        )
+
+    def get_account(self) -> types.Account:
+        """Read your account."""
+        return self._call("GET", "/me")
+
+    def update_account(
+        self,
+        *,
+        email: str | None = OMIT,
+        password: str = OMIT,
+        bot: bool = OMIT,
+        email_preferences: types.EmailPreferencesChange = OMIT,
+        invitations: str = OMIT,
+        language: str = OMIT,
+        time_zone: str = OMIT,
+        quiet_hours: types.QuietHoursChange | None = OMIT,
+    ) -> types.Account:
+        """Change your account.
+
+        A new time zone or quiet hours are in force from your next turn in each game. An
+        `email` without the `password` gets notices only, and the old address is told either
+        way.
+        """
+        return self._call(
+            "PATCH",
+            "/me",
+            body={
+                "email": email,
+                "password": password,
+                "bot": bot,
+                "email_preferences": email_preferences,
+                "invitations": invitations,
+                "language": language,
+                "time_zone": time_zone,
+                "quiet_hours": quiet_hours,
+            },
+        )
+
+    def delete_account(self, *, password: str) -> None:
+        """Delete your account.
+
+        Its games are resigned, and stay readable with `"player": null` in your seat. The
+        account is unusable at once. With hundreds of games, erasing it goes on after the
+        answer.
+        """
+        self._call("DELETE", "/me", body={"password": password})
+
+    def list_blocks(self, *, limit: int = OMIT) -> Iterator[types.Block]:
+        """List the players whom you block."""
+        return self._pages("/me/blocks", {"limit": limit})
+
+    def block(self, username: str) -> None:
+        """Block a player.
+
+        They cannot invite you or join a game that you opened, and open invitations between
+        you are withdrawn. Started games go on. They are not told.
+        """
+        self._call("PUT", f"/me/blocks/{segment(username)}")
+
+    def unblock(self, username: str) -> None:
+        """Stop blocking a player."""
+        self._call("DELETE", f"/me/blocks/{segment(username)}")
+
+    def resend_confirmation(self) -> None:
+        """Have the mail that confirms your address sent again."""
+        self._call("POST", "/me/email/confirmation", repeatable=False)
+
+    def export_account(self) -> types.Export:
+        """Download all your data, and nothing that is still hidden from you.
+
+        It is sent as it is read. One that the service had to cut short is not valid JSON.
+        """
+        return self._call("GET", "/me/export")
+
+    def read_feed(
+        self, *, after: str = OMIT, lang: str = OMIT, limit: int = OMIT, wait: int = OMIT
+    ) -> types.FeedPage:
+        """Read, or wait for, all that concerns you.
+
+        Follow `cursor`, and you get each item of every game once and in order.
+        """
+        return self._call(
+            "GET", "/me/feed", query={"after": after, "lang": lang, "limit": limit, "wait": wait}
+        )
+
+    def stream_feed(
+        self, *, after: str = OMIT, lang: str = OMIT
+    ) -> Iterator[ServerEvent[types.FeedItem]]:
+        """Follow your feed as server-sent events.
+
+        An event's name is the item's `type`, and its id is the item's. A comment comes every
+        15 seconds. The stream ends if its token is revoked.
+        """
+        return self._events("/me/feed/stream", {"after": after, "lang": lang})
+
+    def list_my_games(
+        self,
+        *,
+        limit: int = OMIT,
+        my_turn: bool = OMIT,
+        order: Literal["activity"] = OMIT,
+        playing: bool = OMIT,
+        role: Literal["player", "host"] = OMIT,
+        status: str = OMIT,
+        tag: str = OMIT,
+    ) -> Iterator[types.Game]:
+        """List your games, newest first.
+
+        Paging `my_turn=true` never skips a game that waits for you throughout, though one
+        whose deadline moves may come twice.
+        """
+        return self._pages(
+            "/me/games",
+            {
+                "limit": limit,
+                "my_turn": my_turn,
+                "order": order,
+                "playing": playing,
+                "role": role,
+                "status": status,
+                "tag": tag,
+            },
+        )
+
+    def stream_my_games(
+        self, *, as_: Literal["spectator"] = OMIT
+    ) -> Iterator[ServerEvent[types.Game | types.Gone]]:
+        """Follow all your games on one connection.
+
+        Each open or active one comes as an event `game`, and again when its view changes, its
+        end included. Views in between may be skipped. An event `gone` names one that is no
+        longer yours. There is no cursor: a new connection starts with all of them again.
+        """
+        return self._events("/me/games/stream", {"as": as_})
+
+    def list_invitations(self, *, limit: int = OMIT) -> Iterator[types.Game]:
+        """List the open games that hold a seat for you."""
+        return self._pages("/me/invitations", {"limit": limit})
+
+    def list_invite_codes(self, *, limit: int = OMIT) -> Iterator[types.InviteCode]:
+        """List your invite codes that can still be used, without the codes themselves."""
+        return self._pages("/me/invite-codes", {"limit": limit})
+
+    def create_invite_code(self, *, uses: int = OMIT) -> types.IssuedInviteCode:
+        """Make a code with which others can register, for 14 days.
+
+        A new password deletes your codes.
+        """
+        return self._call("POST", "/me/invite-codes", body={"uses": uses}, repeatable=False)
+
+    def delete_invite_code(self, id: str) -> None:
+        """Delete an invite code."""
+        self._call("DELETE", f"/me/invite-codes/{segment(id)}")
+
+    def change_password(self, *, password: str, new_password: str) -> None:
+        """Change your password, which revokes every token but this one.
+
+        It also switches off the webhooks that other tokens made.
+        """
+        self._call(
+            "POST",
+            "/me/password",
+            body={"password": password, "new_password": new_password},
+            repeatable=False,
+        )
+
+    def list_push_subscriptions(self, *, limit: int = OMIT) -> Iterator[types.PushSubscription]:
+        """List your push subscriptions."""
+        return self._pages("/me/push-subscriptions", {"limit": limit})
+
+    def subscribe_to_push(
+        self, *, endpoint: str, keys: types.PushKeys, expiration_time: int | None = OMIT
+    ) -> types.PushSubscription:
+        """Have your feed items pushed to a browser.
+
+        Subscribe there with the `push_key` of `GET /service`. Each push is a feed item with
+        its `text` and a `url`. The subscription ends with this token, and on a 404 or 410.
+        """
+        return self._call(
+            "POST",
+            "/me/push-subscriptions",
+            body={"endpoint": endpoint, "expirationTime": expiration_time, "keys": keys},
+            repeatable=False,
+        )
+
+    def unsubscribe_from_push(self, id: str) -> None:
+        """End a push subscription."""
+        self._call("DELETE", f"/me/push-subscriptions/{segment(id)}")
+
+    def get_vacation(self) -> types.Vacation:
+        """Read your vacation and what is left of the allowance."""
+        return self._call("GET", "/me/vacation")
+
+    def start_vacation(
+        self, *, until: str = OMIT, days: int = OMIT, from_: str | None = OMIT
+    ) -> types.Vacation:
+        """Go on vacation, now or later.
+
+        Your clock stops in every game with `breaks`. You have one vacation at a time, so this
+        replaces any that is going on or booked.
+        """
+        return self._call("PUT", "/me/vacation", body={"until": until, "days": days, "from": from_})
+
+    def end_vacation(self) -> None:
+        """Come back or cancel a booking, and keep the days that you did not use."""
+        self._call("DELETE", "/me/vacation")
+
+    def list_webhooks(self, *, limit: int = OMIT) -> Iterator[types.Webhook]:
+        """List your webhooks.
+
+        An app's token sees only those that it made, and they end with it.
+        """
+        return self._pages("/me/webhooks", {"limit": limit})
+
+    def create_webhook(
+        self, *, url: str, format: Literal["json", "discord", "slack"] = OMIT
+    ) -> types.CreatedWebhook:
+        """Have your feed items posted to a URL."""
+        return self._call(
+            "POST", "/me/webhooks", body={"url": url, "format": format}, repeatable=False
+        )
+
+    def delete_webhook(self, id: str) -> None:
+        """Delete a webhook."""
+        self._call("DELETE", f"/me/webhooks/{segment(id)}")
+
+    def list_deliveries(self, id: str, *, limit: int = OMIT) -> Iterator[types.Delivery]:
+        """List a webhook's deliveries, newest first, with each attempt's outcome."""
+        return self._pages(f"/me/webhooks/{segment(id)}/deliveries", {"limit": limit})
+
+    def test_webhook(self, id: str) -> types.Delivery:
+        """Have an item of type `test` posted to a webhook.
+
+        If it succeeds, a webhook that was switched off is on again. If a new password
+        switched it off, that takes a token with the `account` scope.
+        """
+        return self._call("POST", f"/me/webhooks/{segment(id)}/test", repeatable=False)
+
+    def check_password(self, *, password: str) -> types.PasswordAdvice:
+        """Ask whether a password is a very common one, so as to warn whoever chooses it.
+
+        The service takes such a password all the same.
+        """
+        return self._call("POST", "/password/check", body={"password": password}, repeatable=False)
+
+    def request_password_reset(self, *, username: str = OMIT, email: str = OMIT) -> None:
+        """Have a reset link mailed to an account's `recovery_email`.
+
+        The answer is the same whether or not there is one.
+        """
+        self._call(
+            "POST", "/password/reset", body={"username": username, "email": email}, repeatable=False
+        )
+
+    def reset_password(self, *, token: str, password: str) -> None:
+        """Set a new password, with the last part of the mail's link.
+
+        Every token is revoked, and every webhook switched off.
+        """
+        self._call(
+            "POST",
+            "/password/reset/confirm",
+            body={"token": token, "password": password},
+            repeatable=False,
+        )
+
+    def get_player(self, username: str) -> types.Profile:
+        """Read a player's public profile."""
+        return self._call("GET", f"/players/{segment(username)}")
+
+    def report(
+        self, *, player: str, reason: str, game_id: str | None = OMIT, text: str | None = OMIT
+    ) -> types.Report:
+        """Report a player to the moderators.
+
+        The player whom it names never sees it.
+        """
+        return self._call(
+            "POST",
+            "/reports",
+            body={"player": player, "reason": reason, "game_id": game_id, "text": text},
+            repeatable=False,
+        )
+
+    def get_rules(self) -> types.Rulebook:
+        """Read the cards, in English and Dutch, and the ranges of a game's options."""
+        return self._call("GET", "/rules")
+
+    def get_service(self) -> types.Service:
+        """Read this server's version, who may register, and its key for push."""
+        return self._call("GET", "/service")
+
+    def list_tokens(self, *, limit: int = OMIT) -> Iterator[types.TokenInfo]:
+        """List your tokens, without their secrets."""
+        return self._pages("/tokens", {"limit": limit})
+
+    def create_token(
+        self,
+        *,
+        username: str,
+        password: str,
+        name: str = OMIT,
+        scopes: list[Literal["read", "notify", "play", "account"]] = OMIT,
+        expires_at: str | None = OMIT,
+    ) -> types.IssuedToken:
+        """Sign in: trade a password for a token.
+
+        The scope `read` covers games and the feed, `notify` adds webhooks and push, `play`
+        adds writes to games and orders, and `account`, the default, covers everything.
+        """
+        return self._call(
+            "POST",
+            "/tokens",
+            body={
+                "username": username,
+                "password": password,
+                "name": name,
+                "scopes": scopes,
+                "expires_at": expires_at,
+            },
+            repeatable=False,
+        )
+
+    def revoke_token(self, id: str) -> None:
+        """Revoke a token.
+
+        The webhooks that it made stay on, unless it is an app's. Their `token_id` says which
+        those are.
+        """
+        self._call("DELETE", f"/tokens/{segment(id)}")
+
+    def get_current_token(self) -> types.TokenInfo:
+        """Read the token that this request carries."""
+        return self._call("GET", "/tokens/current")
+
+    def revoke_current_token(self) -> None:
+        """Sign out: revoke the token that this request carries, whatever its scope."""
+        self._call("DELETE", "/tokens/current")

@@ -1,0 +1,1171 @@
+"""The shapes of requests and answers. Times and ids are strings.
+
+`make schema` writes this file from the service's OpenAPI document.
+"""
+
+from __future__ import annotations
+
+from typing import Literal, NotRequired, TypedDict
+
+
+class AccountChange(TypedDict):
+    email: NotRequired[str | None]
+    password: NotRequired[str]
+    """Your password. With it, `email` also becomes `recovery_email` once confirmed."""
+    bot: NotRequired[bool]
+    """True, with the `password`, marks the account as a program for good."""
+    email_preferences: NotRequired[EmailPreferencesChange]
+    invitations: NotRequired[str]
+    language: NotRequired[str]
+    time_zone: NotRequired[str]
+    """Such as Europe/Amsterdam."""
+    quiet_hours: NotRequired[QuietHoursChange | None]
+
+
+class AppRequest(TypedDict):
+    name: str
+    """Players see it when they are asked to consent."""
+    redirect_uris: NotRequired[list[str]]
+    """Each is `https`, or `http` on loopback, or has a private-use scheme with a dot in it, such
+    as `com.example.app:/callback`. An app that uses only the device grant needs none.
+    """
+
+
+class ClockOptions(TypedDict):
+    turn_seconds: NotRequired[int]
+    """Default: `86400`."""
+    max_misses: NotRequired[int]
+    """This many in a row is a forfeit. Default: `3`."""
+    reserve_seconds: NotRequired[int]
+    """Default: `0`."""
+    refill_seconds: NotRequired[int]
+    """Default: `0`."""
+    breaks: NotRequired[bool]
+    """Whether quiet hours and vacation stop the clock. By default they do when a turn is an hour
+    or more.
+    """
+
+
+class EmailPreferencesChange(TypedDict):
+    turn: NotRequired[bool]
+    reminder: NotRequired[bool]
+    result: NotRequired[bool]
+    invitation: NotRequired[bool]
+    hand: NotRequired[bool]
+
+
+class GameChange(TypedDict):
+    players: NotRequired[int]
+    name: NotRequired[str]
+    visibility: NotRequired[Literal["private", "public"]]
+    invite: NotRequired[list[str]]
+    bots: NotRequired[list[str]]
+
+
+HouseDeck = TypedDict(
+    "HouseDeck",
+    {
+        "0": NotRequired[int],
+        "1": NotRequired[int],
+        "2": NotRequired[int],
+        "3": NotRequired[int],
+        "4": NotRequired[int],
+        "5": NotRequired[int],
+        "6": NotRequired[int],
+        "7": NotRequired[int],
+        "draw1": NotRequired[int],
+        "draw2": NotRequired[int],
+        "pass": NotRequired[int],
+        "skip": NotRequired[int],
+        "reverse": NotRequired[int],
+        "total21": NotRequired[int],
+        "total10": NotRequired[int],
+        "total0": NotRequired[int],
+        "redeal": NotRequired[int],
+        "killer": NotRequired[int],
+    },
+)
+
+
+class InviteCodeRequest(TypedDict):
+    uses: NotRequired[int]
+    """Default: `1`."""
+
+
+class JoinRequest(TypedDict):
+    code: NotRequired[str | None]
+    """The `join_code` of a private game that has not invited you."""
+
+
+class MailedToken(TypedDict):
+    token: str
+
+
+class MatchRequest(TypedDict):
+    players: int
+    mode: NotRequired[Literal["standard", "quick"]]
+    """Default: `"standard"`."""
+    turn_seconds: NotRequired[int]
+    """One of 60, 3600, 86400, 259200. Default: `86400`."""
+
+
+class MessageRequest(TypedDict):
+    text: str
+
+
+class MoveRequest(TypedDict):
+    card: str
+    version: int
+    """The `version` of the view that you chose on."""
+    orders: NotRequired[OrdersRequest | None]
+    """Left out keeps your orders; null clears them."""
+
+
+class NewGame(TypedDict):
+    players: int
+    name: NotRequired[str]
+    visibility: NotRequired[Literal["private", "public"]]
+    """Default: `"private"`."""
+    invite: NotRequired[list[str]]
+    bots: NotRequired[list[str]]
+    mode: NotRequired[Literal["standard", "quick"]]
+    """Default: `"standard"`."""
+    lives: NotRequired[int]
+    """Default: `5`."""
+    hand_size: NotRequired[int]
+    """Default: `10`."""
+    clock: NotRequired[ClockOptions]
+    seated: NotRequired[bool]
+    """False makes you a host, with no seat. Default: `true`."""
+    tag: NotRequired[str]
+    """For your own use."""
+    autopilot: NotRequired[bool]
+    """Whether orders may have one. Default: `true`."""
+    deck: NotRequired[HouseDeck | None]
+
+
+class OrdersRequest(TypedDict):
+    prefer: NotRequired[list[PreferenceRequest]]
+    """The first entry whose card is legal and whose bounds hold the total is played."""
+    play_forced: NotRequired[bool]
+    """Else play a sole legal card. Default: `false`."""
+    autopilot: NotRequired[str | None]
+    """Else let this bot choose."""
+    until: NotRequired[Literal["new_hand", "game_end"]]
+    """How long `prefer` lasts. Default: `"new_hand"`."""
+    hand_version: NotRequired[int | None]
+    """`you.hand_version`. A PUT needs it if `prefer` is for this hand only."""
+
+
+class PasswordChange(TypedDict):
+    password: str
+    new_password: str
+
+
+class PasswordCheck(TypedDict):
+    password: str
+
+
+class PasswordReset(TypedDict):
+    token: str
+    password: str
+
+
+class PreferenceRequest(TypedDict):
+    card: str
+    min_total: NotRequired[int | None]
+    max_total: NotRequired[int | None]
+
+
+class PushKeys(TypedDict):
+    p256dh: str
+    auth: str
+
+
+class PushSubscriptionRequest(TypedDict):
+    """What a browser's `PushSubscription.toJSON()` gives."""
+
+    endpoint: str
+    expirationTime: NotRequired[int | None]
+    keys: PushKeys
+
+
+QuietHoursChange = TypedDict("QuietHoursChange", {"from": str, "to": str})
+
+
+class Registration(TypedDict):
+    username: str
+    password: str
+    email: NotRequired[str | None]
+    invite_code: NotRequired[str | None]
+    """Needed where `GET /service` says that `registration` is `invite`."""
+
+
+class ReportRequest(TypedDict):
+    player: str
+    reason: str
+    game_id: NotRequired[str | None]
+    text: NotRequired[str | None]
+
+
+class ResetRequest(TypedDict):
+    """Give one of the two."""
+
+    username: NotRequired[str]
+    email: NotRequired[str]
+
+
+class SeenRequest(TypedDict):
+    version: NotRequired[int]
+    """The number of the last move that you were shown."""
+    message: NotRequired[int]
+    """The same, for the chat."""
+
+
+class TokenRequest(TypedDict):
+    username: str
+    password: str
+    name: NotRequired[str]
+    scopes: NotRequired[list[Literal["read", "notify", "play", "account"]]]
+    expires_at: NotRequired[str | None]
+
+
+VacationRequest = TypedDict(
+    "VacationRequest",
+    {"until": NotRequired[str], "days": NotRequired[int], "from": NotRequired[str | None]},
+)
+
+
+class WebhookRequest(TypedDict):
+    url: str
+    """Only public addresses are reached."""
+    format: NotRequired[Literal["json", "discord", "slack"]]
+    """Default: `"json"`."""
+
+
+class Account(TypedDict):
+    id: str
+    username: str
+    bot: bool
+    """Whether the account is marked as a program's."""
+    email: str | None
+    """Shown only to a token with the `account` scope."""
+    email_confirmed: bool
+    email_refused: bool
+    """True if the mail server refused this address for good when it was last tried."""
+    recovery_email: str | None
+    """Where reset links go: the last confirmed address that came with the password. Shown only
+    to a token with the `account` scope.
+    """
+    email_preferences: EmailPreferences
+    invitations: str
+    """Who may invite you. `opponents` are those you have finished a game with."""
+    language: str
+    """Of mail, push, chat webhooks and the pages behind mailed links."""
+    time_zone: str
+    quiet_hours: QuietHours | None
+    vacation_until: str | None
+    created_at: str
+
+
+class AccountAct(TypedDict):
+    at: str
+    action: str
+
+
+class AllowedMentions(TypedDict):
+    parse: list[str]
+    """Always empty, so that nobody is pinged."""
+
+
+class App(TypedDict):
+    client_id: str
+    name: str
+    owner: str
+    redirect_uris: list[str]
+    created_at: str
+
+
+class AppPage(TypedDict):
+    next: str | None
+    results: list[App]
+
+
+class AppSummary(TypedDict):
+    client_id: str
+    name: str
+    owner: str
+    """The player who registered it."""
+
+
+class Attempt(TypedDict):
+    at: str
+    status_code: int | None
+    error: str | None
+    """Null if it succeeded."""
+
+
+class Block(TypedDict):
+    player: str
+    at: str
+
+
+class BlockPage(TypedDict):
+    next: str | None
+    results: list[Block]
+
+
+class CardInfo(TypedDict):
+    card: str
+    count: int
+    kind: str
+    value: int | None
+    """What a number adds to the total."""
+    sets_total: int | None
+    name: Translated
+    effect: Translated
+
+
+class CardPlayed(TypedDict):
+    type: Literal["card_played"]
+    seat: int
+    card: str
+    total: int
+    """The total after the card."""
+
+
+class CardsDrawn(TypedDict):
+    type: Literal["cards_drawn"]
+    seat: int
+    count: int
+    cards: list[str] | None
+    """Outside the record, null unless you drew them."""
+
+
+class Choice(TypedDict):
+    values: list[str]
+    default: str
+
+
+class Clock(TypedDict):
+    turn_seconds: int
+    max_misses: int
+    reserve_seconds: int
+    refill_seconds: int
+    breaks: bool
+
+
+class ClockRanges(TypedDict):
+    turn_seconds: Range
+    max_misses: Range
+    reserve_seconds: Range
+    refill_seconds: Range
+
+
+class CreatedWebhook(TypedDict):
+    id: str
+    url: str
+    format: str
+    token_id: str | None
+    active: bool
+    disabled_reason: str | None
+    failing_since: str | None
+    created_at: str
+    secret: str
+    """For checking signatures. It is shown this once."""
+
+
+class DeadlineNearItem(TypedDict):
+    """A quarter of the turn is left. Sent once, for turns of 10 minutes or more."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["deadline_near"]
+
+
+class Delivery(TypedDict):
+    id: str
+    item_id: str | None
+    """The feed item's id. Null for a test."""
+    channel: str
+    type: str
+    status: str
+    reason: str | None
+    """Why it failed or was skipped."""
+    attempts: list[Attempt]
+    next_attempt_at: str | None
+    created_at: str
+
+
+class DeliveryPage(TypedDict):
+    next: str | None
+    results: list[Delivery]
+
+
+class DirectionChanged(TypedDict):
+    type: Literal["direction_changed"]
+    direction: Literal["clockwise", "counterclockwise"]
+
+
+class DiscordMessage(TypedDict):
+    content: str
+    allowed_mentions: AllowedMentions
+    flags: int
+
+
+class EliminatedItem(TypedDict):
+    """You are out."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["eliminated"]
+
+
+class EmailPreferences(TypedDict):
+    """Which mails you get, once your address is confirmed."""
+
+    turn: bool
+    reminder: bool
+    result: bool
+    invitation: bool
+    hand: bool
+
+
+class Export(TypedDict):
+    account: Account
+    profile: Profile
+    vacation_seconds_used: dict[str, float]
+    """By year."""
+    tokens: list[TokenInfo]
+    apps: list[App]
+    """Those that you registered."""
+    invite_codes: list[InviteCode]
+    blocks: list[Block]
+    reports: list[Report]
+    """Those that you made."""
+    webhooks: list[Webhook]
+    push_subscriptions: list[PushSubscription]
+    deliveries: list[Delivery]
+    """By webhook, mail and push."""
+    feed: list[FeedItem]
+    games: list[ExportedGame]
+    """Those that you sit in, host or are invited to."""
+    messages: list[ExportedMessage]
+    """Those that you wrote."""
+    admin_actions: list[AccountAct]
+
+
+class ExportedGame(TypedDict):
+    game: Game
+    moves: list[Move]
+    """As you saw them. Once a game is over, its record has the rest."""
+
+
+class ExportedMessage(TypedDict):
+    number: int
+    player: str
+    text: str
+    at: str
+    game_id: str
+
+
+class FeedPage(TypedDict):
+    results: list[FeedItem]
+    cursor: str
+    """Send it as `after` next time."""
+
+
+class FieldError(TypedDict):
+    field: str
+    """A path such as `clock.turn_seconds` or `prefer.2.card`. Empty for the body as a whole."""
+    detail: str
+
+
+class Game(TypedDict):
+    """A game as one reader sees it. From `round` to `pile_size`, all is null or empty before the
+    start.
+    """
+
+    id: str
+    name: str
+    status: str
+    paused: bool
+    visibility: str
+    creator: str | None
+    """Null for a game that matching opened, or if the account was deleted."""
+    seated: bool
+    """False if the creator is a host, who has no seat."""
+    tag: str | None
+    """Shown only to the creator."""
+    autopilot: bool
+    """Whether orders may have an `autopilot`."""
+    rules: Rules
+    clock: Clock
+    commitment: str
+    """The SHA-256 of the secret seed, in hex."""
+    version: int
+    """The number of the last move. Send it with your own."""
+    revision: int
+    """Rises whenever this reader's view changes, and only then."""
+    round: int | None
+    dealer: int | None
+    direction: Literal["clockwise", "counterclockwise"] | None
+    total: int | None
+    top_discard: str | None
+    discards: list[str]
+    """Bottom first."""
+    pile_size: int | None
+    turn: Turn | None
+    seats: list[Seat]
+    you: You | None
+    """Null for a spectator."""
+    invited: list[str]
+    join_code: str | None
+    """Shown to the seated players and the host of an open private game."""
+    seats_reserved: bool
+    """Whether this is an open rematch whose free seats no stranger can take."""
+    last_message: int | None
+    """The latest number in the chat, 0 if there is none, and null for a spectator."""
+    rematch_id: str | None
+    notes: list[Note]
+    winners: list[int] | None
+    end_reason: str | None
+    created_at: str
+    updated_at: str
+    """The latest of its creation, change of seats, move and end."""
+    expires_at: str | None
+    """When it is called off if it has not started. Null unless it is open."""
+    started_at: str | None
+    finished_at: str | None
+
+
+class GameChangedItem(TypedDict):
+    """An admin has acted: see the game's `notes`."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["game_changed"]
+
+
+class GameFinished(TypedDict):
+    type: Literal["game_finished"]
+    winners: list[int]
+    places: list[int]
+
+
+class GameOverItem(TypedDict):
+    """The game has finished or was aborted."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["game_over"]
+
+
+class GamePage(TypedDict):
+    next: str | None
+    results: list[Game]
+
+
+class GameStartedItem(TypedDict):
+    """A game that you sit in has started."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["game_started"]
+
+
+class Gone(TypedDict):
+    """A game that is no longer yours."""
+
+    id: str
+
+
+class HandDealtItem(TypedDict):
+    """A deal has emptied your `prefer`, and the game does not wait for you."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["hand_dealt"]
+
+
+class HandsRedealt(TypedDict):
+    type: Literal["hands_redealt"]
+    hand_sizes: list[int]
+    hands: list[list[str] | None]
+
+
+class InviteCode(TypedDict):
+    id: str
+    uses_left: int
+    expires_at: str
+
+
+class InviteCodePage(TypedDict):
+    next: str | None
+    results: list[InviteCode]
+
+
+class InvitedItem(TypedDict):
+    """A seat is held for you."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["invited"]
+
+
+class IssuedInviteCode(TypedDict):
+    id: str
+    uses_left: int
+    expires_at: str
+    code: str
+    """It is shown this once."""
+
+
+class IssuedToken(TypedDict):
+    id: str
+    name: str
+    app: AppSummary | None
+    scopes: list[str]
+    created_at: str
+    expires_at: str | None
+    token: str
+    """The secret. It is shown this once."""
+
+
+class LifeLost(TypedDict):
+    type: Literal["life_lost"]
+    seat: int
+    reason: str
+    lives: int
+    """The lives left."""
+
+
+class Message(TypedDict):
+    number: int
+    player: str
+    text: str
+    """As it was typed. Never treat it as markup."""
+    at: str
+
+
+class MessageItem(TypedDict):
+    """`actor` has written the first message above your `seen_message`."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["message"]
+
+
+class MessagePage(TypedDict):
+    next: str | None
+    results: list[Message]
+
+
+class Move(TypedDict):
+    number: int
+    kind: str
+    seat: int | None
+    card: str | None
+    by: str
+    at: str
+    deadline: str | None
+    """The deadline that was running."""
+    events: list[Event]
+    text: NotRequired[str]
+    """With `lang`: the move in words, as plain text."""
+
+
+class MovePage(TypedDict):
+    next: str | None
+    results: list[Move]
+
+
+class MoveResult(TypedDict):
+    moves: list[Move]
+    """Your move and all that followed it, at most 200."""
+    game: Game
+
+
+class Note(TypedDict):
+    """Something that an admin did to the game."""
+
+    at: str
+    action: str
+    reason: str
+
+
+class OptionRanges(TypedDict):
+    players: Range
+    mode: Choice
+    lives: Range
+    hand_size: Range
+    visibility: Choice
+
+
+class Orders(TypedDict):
+    prefer: list[Preference]
+    play_forced: bool
+    autopilot: str | None
+    until: str
+    hand_version: int
+
+
+class PasswordAdvice(TypedDict):
+    common: bool
+    """Whether it is among the 20,000 passwords that are used, and guessed, most."""
+
+
+class PileReshuffled(TypedDict):
+    type: Literal["pile_reshuffled"]
+    count: int
+
+
+class PlayerEliminated(TypedDict):
+    type: Literal["player_eliminated"]
+    seat: int
+    reason: str
+
+
+class PlayerJoinedItem(TypedDict):
+    """`actor` has taken a seat in your open game."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["player_joined"]
+
+
+class PlayerLeftItem(TypedDict):
+    """`actor` has left your open game, or declined its invitation."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["player_left"]
+
+
+class Preference(TypedDict):
+    card: str
+    min_total: NotRequired[int]
+    max_total: NotRequired[int]
+
+
+class Preview(TypedDict):
+    """What an invitation link may say about its game."""
+
+    name: str
+    creator: str | None
+    rules: Rules
+    clock: Clock
+    status: str
+
+
+class Problem(TypedDict):
+    """RFC 9457. Act on `code`, and show `detail`."""
+
+    type: str
+    """The page that explains the code."""
+    title: str
+    status: int
+    code: str
+    detail: str
+    errors: NotRequired[list[FieldError]]
+    """With `invalid`."""
+    game: NotRequired[Game]
+    """With `game_not_active`, `game_paused`, `stale_version`, `stale_hand` and `not_your_turn`."""
+    player: NotRequired[str]
+    """With `refused`, for an invitation."""
+    legal: NotRequired[list[str]]
+    """With `card_not_in_hand` and `total_exceeded`."""
+
+
+class Profile(TypedDict):
+    id: str
+    username: str
+    staff: bool
+    """Whether they help run this server. A name alone proves nothing."""
+    bot: bool
+    """Whether the account is marked as a program's."""
+    created_at: str
+    games_played: int
+    """Games that have finished. Aborted ones do not count."""
+    wins: int
+    missed_share: float | None
+    """From 0 to 1: the share of their turns that timed out, in their latest 50 games."""
+    usual_reply_seconds: float | None
+    """The median time to a card that they played by hand, in those games."""
+
+
+class PushSubscription(TypedDict):
+    id: str
+    endpoint: str
+    token_id: str
+    """The subscription ends with this token."""
+    created_at: str
+
+
+class PushSubscriptionPage(TypedDict):
+    next: str | None
+    results: list[PushSubscription]
+
+
+QuietHours = TypedDict("QuietHours", {"from": str, "to": str})
+
+
+class Range(TypedDict):
+    min: int
+    max: int
+    default: int | None
+
+
+class Record(TypedDict):
+    """A whole game, with nothing hidden. `super5 verify` replays it."""
+
+    format: int
+    id: str
+    rules: Rules
+    seed: str
+    commitment: str
+    players: list[str | None]
+    moves: list[Move]
+
+
+class Registered(TypedDict):
+    player: Account
+    token: str
+
+
+class RemovedItem(TypedDict):
+    """The creator has taken away your seat or your invitation."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["removed"]
+
+
+class Report(TypedDict):
+    id: str
+    player: str
+    reason: str
+    game_id: str | None
+    text: str
+    created_at: str
+
+
+class RoundStarted(TypedDict):
+    """A round is dealt."""
+
+    type: Literal["round_started"]
+    round: int
+    dealer: int
+    hand_sizes: list[int]
+    hands: list[list[str] | None]
+    """One entry a seat. Outside the record, only your own is not null."""
+
+
+class RoundWon(TypedDict):
+    type: Literal["round_won"]
+    round: int
+    seats: list[int]
+
+
+class Rulebook(TypedDict):
+    ruleset: int
+    max_total: int
+    cards: list[CardInfo]
+    """In deck order."""
+    options: OptionRanges
+    clock: ClockRanges
+    bots: list[str]
+    timeout_order: list[str]
+    """At a deadline, the first of these that is legal is played."""
+    max_preferences: int
+
+
+class Rules(TypedDict):
+    ruleset: int
+    players: int
+    mode: str
+    lives: int
+    hand_size: int
+    deck: NotRequired[dict[str, int]]
+    """Only in ruleset 2: how many of each card the house deck has."""
+
+
+class Seat(TypedDict):
+    seat: int
+    player: str | None
+    """Null for a bot or a deleted account."""
+    player_id: str | None
+    bot: str | None
+    """The level of a built-in bot."""
+    bot_account: bool
+    """Whether the player's account is marked as a program's."""
+    lives: int
+    cards: int
+    misses: int
+    """Turns missed in a row."""
+    reserve_left: int
+    place: int | None
+    """Set when the game has finished."""
+    out_by: str | None
+    away_until: str | None
+    """The end of a vacation that is stopping this seat's clock."""
+
+
+class Service(TypedDict):
+    version: str
+    registration: str
+    """Unless it is `open`, games and profiles need a token too."""
+    push_key: str
+    """A browser's `applicationServerKey`, in base64url."""
+
+
+class SlackMessage(TypedDict):
+    text: str
+    mrkdwn: bool
+    unfurl_links: bool
+
+
+class TokenInfo(TypedDict):
+    id: str
+    name: str
+    app: AppSummary | None
+    """The app that it was issued to through OAuth."""
+    scopes: list[str]
+    created_at: str
+    expires_at: str | None
+
+
+class TokenPage(TypedDict):
+    next: str | None
+    results: list[TokenInfo]
+
+
+class Translated(TypedDict):
+    en: str
+    nl: str
+
+
+class Turn(TypedDict):
+    seat: int
+    started_at: str
+    deadline: str | None
+    """The real moment, reserve and breaks included. Null while automatic or paused."""
+    automatic: bool
+    """True while the service still has to play for a bot or for orders."""
+
+
+class TurnMissedItem(TypedDict):
+    """Your time ran out at `deadline`."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["turn_missed"]
+
+
+class TurnSkipped(TypedDict):
+    type: Literal["turn_skipped"]
+    seat: int
+
+
+class TurnStarted(TypedDict):
+    """A player with a legal card gets the turn."""
+
+    type: Literal["turn_started"]
+    seat: int
+
+
+class UnknownEvent(TypedDict):
+    """A type that a later version has added. Ignore it."""
+
+    type: Literal["unknown"]
+
+
+class UnknownItem(TypedDict):
+    """A type that a later version has added. Ignore it."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["unknown"]
+
+
+Vacation = TypedDict("Vacation", {"from": str | None, "until": str | None, "seconds_left": int})
+
+
+class Webhook(TypedDict):
+    id: str
+    url: str
+    format: str
+    token_id: str | None
+    """The token that made it, which may since have been revoked. Null for the oldest webhooks."""
+    active: bool
+    """False once it has been switched off. A test that succeeds switches it on again."""
+    disabled_reason: str | None
+    failing_since: str | None
+    created_at: str
+
+
+class WebhookPage(TypedDict):
+    next: str | None
+    results: list[Webhook]
+
+
+class WebhookTest(TypedDict):
+    """What `POST /me/webhooks/{id}/test` sends. It is in no feed."""
+
+    id: str
+    type: Literal["test"]
+    at: str
+    player: str
+    game_id: None
+    version: None
+    deadline: None
+    actor: None
+
+
+class You(TypedDict):
+    seat: int
+    hand: list[str]
+    hand_version: int
+    """The move that last dealt or redealt this hand."""
+    legal: list[str]
+    """Distinct cards in deck order. Empty unless it is your turn."""
+    orders: Orders | None
+    last_prefer: list[Preference] | None
+    """The `prefer` that a deal or redeal last emptied."""
+    seen_version: int
+    """The highest version that you marked as seen, or your last card played by hand if later."""
+    seen_message: int
+
+
+class YourTurnItem(TypedDict):
+    """The game waits for you until `deadline`. Not sent for a turn that orders play."""
+
+    id: str
+    at: str
+    player: str
+    game_id: str
+    version: int
+    deadline: str | None
+    actor: str | None
+    text: NotRequired[str]
+    type: Literal["your_turn"]
+
+
+class ZeroPlayed(TypedDict):
+    """A red 0 answers the killer."""
+
+    type: Literal["zero_played"]
+    seat: int
+
+
+Event = (
+    RoundStarted
+    | TurnStarted
+    | CardPlayed
+    | TurnSkipped
+    | DirectionChanged
+    | PileReshuffled
+    | CardsDrawn
+    | HandsRedealt
+    | ZeroPlayed
+    | RoundWon
+    | LifeLost
+    | PlayerEliminated
+    | GameFinished
+    | UnknownEvent
+)
+
+FeedItem = (
+    InvitedItem
+    | GameStartedItem
+    | YourTurnItem
+    | DeadlineNearItem
+    | TurnMissedItem
+    | EliminatedItem
+    | GameChangedItem
+    | GameOverItem
+    | HandDealtItem
+    | PlayerJoinedItem
+    | RemovedItem
+    | MessageItem
+    | PlayerLeftItem
+    | UnknownItem
+)

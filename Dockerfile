@@ -2,6 +2,7 @@ FROM python:3.11-slim
 
 COPY pyproject.toml constraints.txt README.md /source/
 COPY super5_service /source/super5_service
+COPY ratings /source/ratings
 COPY games /source/games
 COPY notifications /source/notifications
 COPY players /source/players

@@ -1,4 +1,4 @@
-"""Ten times the data, a burst of deadlines, and an outage credited to every game."""
+"""Ten times the data, a burst of deadlines, an outage credited to every game, and results."""
 
 import argparse
 import time
@@ -10,6 +10,7 @@ from itertools import islice
 from multiprocessing import get_context
 from statistics import median
 
+from benchmarks import results
 from harness.inprocess import scratch_folder, set_up_django
 from harness.load import burst
 from harness.measure import percentile
@@ -126,7 +127,15 @@ def deadlines(site: Site, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100_000, help="in the larger database")
-    games = parser.parse_args().games
+    parser.add_argument("--only", choices=["active", "finished"], help="which games to store")
+    args = parser.parse_args()
+    if args.only != "finished":
+        active_games(args.games)
+    if args.only != "active":
+        results.measure(args.games)
+
+
+def active_games(games: int) -> None:
     with ExitStack() as exits:
         small, large = sites = [Site(exits, games // 10), Site(exits, games)]
         wait([site.filling for site in sites])

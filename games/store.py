@@ -34,6 +34,8 @@ _PUBLIC_COLUMNS = {
     "player_id",
     "misses",
     "reserve_left",
+    "rated",
+    "rating_change",
 }
 # A change to one of these changes what only that seat sees.
 _PRIVATE_COLUMNS = {"orders", "last_prefer", "seen_version"}

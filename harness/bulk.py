@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 import psycopg
@@ -41,12 +42,14 @@ def add_players(numbers: range) -> None:
 
 
 @transaction.atomic
-def played_game(version: int) -> Table:
+def played_game(version: int, **options: Any) -> Table:
     """An active four-player game at this version, between players of its own."""
     while True:
         first = Player.objects.count()
         ids = [Player.objects.create(username=f"template{first + n}").id for n in range(4)]
-        table = creation.create_game(ids[0], creation.Options(players=4, visibility="public"))
+        table = creation.create_game(
+            ids[0], creation.Options(players=4, visibility="public", **options)
+        )
         for other in ids[1:]:
             table = lobby.join(table.game.id, other)
         while table.active and table.game.version < version:

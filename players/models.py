@@ -3,6 +3,7 @@ import uuid
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.functions import RandomUUID
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Upper
@@ -55,6 +56,10 @@ class Player(AbstractBaseUser, PermissionsMixin):
     muted_mail = ArrayField(models.CharField(max_length=16), default=list, blank=True)
     is_active = models.BooleanField("active", default=True, help_text="Off while suspended.")
     is_staff = models.BooleanField("staff", default=False, help_text="May sign in to the admin.")
+    # Ratings go by this and not by the id, so that they outlive the account without naming it.
+    rating_key = models.UUIDField(
+        default=uuid.uuid4, db_default=RandomUUID(), unique=True, editable=False
+    )
     is_bot = models.BooleanField("program", default=False, db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
     # From then on the account counts as gone, while a worker erases what is left of it.

@@ -73,6 +73,7 @@ RATE_LIMITS = {
     "user_code": (60, 300),  # so that nobody can guess one
     "invite_code": (30, 3600),
     "push_subscription": (30, 3600),
+    "review": (60, 600),  # only those that have yet to be computed
     "report": (20, 86400),
     "webhook_test": (20, 60),
 }
@@ -89,7 +90,9 @@ STREAMS_AN_ADDRESS = 50 if RATE_LIMITS_ON else 100_000
 PERIODIC_TASKS = {
     "sweep": ("clock", 1.0),
     "play_automatic": ("bots", 1.0),
+    "review": ("bots", 1.0),
     "deliver": ("notices", 1.0),
+    "rate": ("notices", 5.0),
     "tidy": ("notices", 120.0),
     "finish_deletions": ("notices", 5.0),
     "check_alerts": ("notices", 5.0),
@@ -111,6 +114,7 @@ INSTALLED_APPS = [
     "players",
     "notifications",
     "games",
+    "ratings",
 ]
 API_MIDDLEWARE = [
     "core.middleware.log_and_time",

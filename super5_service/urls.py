@@ -9,6 +9,7 @@ admin.autodiscover()
 
 urlpatterns = [
     path("api/v1/", include("games.api.urls")),
+    path("api/v1/", include("ratings.api")),
     path("api/v1/", include("notifications.api.urls")),
     path("api/v1/", include("players.api.urls")),
     path("api/v1/openapi.json", docs.Schema.as_view(), name="schema"),

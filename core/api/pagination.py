@@ -1,7 +1,7 @@
 """Lists by cursor. A cursor holds the last row's sort key and id, so no row is skipped."""
 
 import base64
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urlencode
 from uuid import UUID
@@ -14,6 +14,7 @@ from rest_framework.request import Request
 from core.api.fields import StrictSerializer, Timestamp, integer_in
 
 M = TypeVar("M", bound=Model)
+T = TypeVar("T")
 
 MAX_LIMIT = 200
 
@@ -43,6 +44,26 @@ class LimitQuery(StrictSerializer):
 
 class PageQuery(LimitQuery):
     cursor = Cursor(required=False, help_text="Set by the `next` of the page before.")
+
+
+class OffsetQuery(LimitQuery):
+    """For a ranking, where a page is a stretch of places."""
+
+    cursor = serializers.RegexField(
+        r"^[0-9]{1,9}$",
+        default="0",
+        error_messages={"invalid": BAD_CURSOR},
+        help_text="Set by the `next` of the page before.",
+    )
+
+
+def paginate_by_offset(
+    request: Request, query: Mapping[str, Any], read: Callable[[int, int], list[T]]
+) -> tuple[list[T], str | None]:
+    """`read` takes an offset and a limit."""
+    offset, limit = int(query["cursor"]), query["limit"]
+    found = read(offset, limit + 1)
+    return found[:limit], next_url(request, cursor=offset + limit) if found[limit:] else None
 
 
 def paginate(

@@ -68,6 +68,11 @@ ACTIONS = {
         moderation.blank_name,
     ),
     "abort": Action("Abort", "The game ends for good, and nobody wins.", moderation.abort),
+    "void": Action(
+        "Void the rating",
+        "The places stand, but the game no longer counts, and all ratings are recomputed.",
+        moderation.void,
+    ),
     "resend": Action(
         "Resend the notice",
         "It goes to the webhooks and the address that the player has now.",

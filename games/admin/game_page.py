@@ -107,6 +107,7 @@ def _possible_actions(table: Table) -> list[tuple[str, str]]:
         ("timeout", "Force the timeout"): game.deadline,
         ("blank-name", "Blank the name"): game.name,
         ("abort", "Abort"): not game.over,
+        ("void", "Void the rating"): moderation.may_void(table),
     }
     return [act for act, offered in possible.items() if offered]
 
@@ -141,6 +142,7 @@ def _seats(
                 "misses": hand.misses if latest else 0,
                 "reserve_left": duration(hand.reserve_left) if latest and hand.reserve_left else "",
                 "place": hand.place if latest else None,
+                "rating_change": hand.rating_change if latest else None,
                 "orders": timeline.orders_in_words(hand.orders) if cards_open and latest else "",
             }
         )

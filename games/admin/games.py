@@ -50,8 +50,8 @@ class ByTrouble(ByStatus):
 @admin.register(Game)
 class GameAdmin(ReadOnlyAdmin):
     list_display = ("game", "state", "seated", "mode", "version", "deadline", "created_at")
-    list_filter = (ByStatus, ByMode, ByTrouble)
-    lookups = ("status", "mode", "trouble")
+    list_filter = (ByStatus, ByMode, "rated", ByTrouble)
+    lookups = ("status", "mode", "rated__exact", "trouble")
     search_fields = ("name",)
     search_help_text = (
         "A game's id or its first eight characters, or part of its name or of a username."

@@ -41,6 +41,7 @@ _ACTIONS = {
     "force_timeout": "forced the timeout",
     "remove": "removed",
     "abort": "aborted the game",
+    "void": "voided the rating",
     "resend": "resent",
     "blank_name": "blanked the name",
     "read_chat": "read the chat",

@@ -73,7 +73,13 @@ class NewGame(GameChange):
     tag = SingleLineText(
         required=False, allow_blank=True, max_length=64, help_text="For your own use."
     )
-    autopilot = serializers.BooleanField(default=True, help_text="Whether orders may have one.")
+    autopilot = serializers.BooleanField(
+        required=False, help_text="Whether orders may have one. They may unless the game is rated."
+    )
+    rated = serializers.BooleanField(
+        default=False,
+        help_text="Needs the standard mode and deck, five lives, ten cards and no built-in bot.",
+    )
     deck = HouseDeck(required=False, allow_null=True)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -82,7 +88,7 @@ class NewGame(GameChange):
             who = f"You and {wanted} more" if attrs["seated"] else wanted
             detail = f"{who} do not fit at a table of {attrs['players']}."
             raise serializers.ValidationError({"bots" if attrs.get("bots") else "invite": detail})
-        return attrs
+        return {"autopilot": not attrs["rated"], **attrs}
 
 
 class MatchRequest(StrictSerializer):
@@ -91,6 +97,7 @@ class MatchRequest(StrictSerializer):
     turn_seconds = serializers.IntegerField(
         default=Options.turn_seconds, help_text=f"One of {', '.join(map(str, TURN_SECONDS))}."
     )
+    rated = serializers.BooleanField(default=False, help_text="Needs the standard mode.")
 
     def validate_turn_seconds(self, seconds: int) -> int:
         if seconds not in TURN_SECONDS:
@@ -177,8 +184,12 @@ class SeenRequest(StrictSerializer):
         return attrs
 
 
-class GamesQuery(PageQuery):
+class StatusQuery(PageQuery):
     status = CaseInsensitiveChoice(Status.values, required=False)
+
+
+class GamesQuery(StatusQuery):
+    rated = serializers.BooleanField(required=False)
     players = integer_in(state.PLAYERS, required=False)
     mode = CaseInsensitiveChoice(state.MODES, required=False)
     joinable = serializers.BooleanField(

@@ -19,6 +19,7 @@ from games.models import Game
 from games.present import games as present
 from games.present import shapes
 from games.services import creation, editing
+from players.services import player_named
 
 
 class GameList(GameView):
@@ -48,7 +49,8 @@ class Games(GameList):
         """List public games, newest first."""
         query = self.query
         games = selectors.public_games(query.get("status"))
-        games = games.filter(**{name: query[name] for name in ("players", "mode") if name in query})
+        wanted = {name: query[name] for name in ("players", "mode", "rated") if name in query}
+        games = games.filter(**wanted)
         return self.page(selectors.joinable(games, self.reader_id) if query["joinable"] else games)
 
     @endpoint(
@@ -99,6 +101,21 @@ class MyGames(GameList):
         if query["my_turn"]:
             return self.show_page(*paginate_by_deadline(request, query, games))
         return self.page(games)
+
+
+class PlayersGames(GameList):
+    @endpoint(
+        "listPlayerGames",
+        tag="results",
+        public=True,
+        shows_players=True,
+        query=bodies.StatusQuery,
+        returns={200: shapes.GamePage},
+    )
+    def get(self, request: Request, username: str) -> HttpResponse:
+        """List a player's public games, newest first."""
+        games = selectors.public_games(self.query.get("status"))
+        return self.page(games.filter(hands__player=player_named(username)))
 
 
 class MyInvitations(GameList):

@@ -41,5 +41,6 @@ urlpatterns = routes(
         "service": service.ServiceInfo,
         "rules": rules.Rules,
         "players/<str:username>": accounts.OnePlayer,
+        "players/<str:username>/games": games.PlayersGames,
     }
 )

@@ -19,6 +19,10 @@ class Status(models.TextChoices):
     ABORTED = "aborted"
 
 
+TO_RATE = Q(rated=True, status="finished", rating_order=None)
+TO_UNRATE = Q(rated=False, rating_order__isnull=False)
+
+
 def _pending(column: str) -> models.Index:
     return models.Index(
         fields=[column], condition=Q(**{f"{column}__isnull": False}), name=f"game_{column}"
@@ -55,6 +59,9 @@ class Game(models.Model):
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
     notices_expire_at = models.DateTimeField(null=True)
+    # Its place among the games that ratings are made of. A voided game keeps it until they are
+    # recomputed, which is how a worker knows that they must be.
+    rating_order = models.BigIntegerField(null=True)
 
     # Options
     ruleset = models.SmallIntegerField(default=RULESET)
@@ -69,6 +76,7 @@ class Game(models.Model):
     breaks = models.BooleanField()
     autopilot = models.BooleanField(default=True, db_default=True)
     deck = models.JSONField(null=True)  # a house deck's counts, by card
+    rated = models.BooleanField(default=False, db_default=False)
 
     # The engine's state, apart from the seats
     seed = models.BinaryField(max_length=32)
@@ -121,6 +129,9 @@ class Game(models.Model):
             models.Index(fields=["id"], condition=~Q(failure=""), name="game_failing"),
             _pending("named_by"),
             _pending("away_changes_at"),
+            _pending("rating_order"),
+            models.Index(fields=["finished_at", "id"], condition=TO_RATE, name="game_to_rate"),
+            models.Index(fields=["id"], condition=TO_UNRATE, name="game_to_unrate"),
             models.Index(
                 fields=["players", "mode", "turn_seconds"],
                 condition=Q(status="open", matched=True),

@@ -20,6 +20,8 @@ class Hand(models.Model):
     exit_wave = models.SmallIntegerField(default=0)
     exit_reason = models.CharField(max_length=16, blank=True)
     place = models.SmallIntegerField(null=True)
+    rating_key = models.UUIDField(null=True)  # the player's, in a rated game. It is never shown.
+    rating_change = models.FloatField(null=True)
 
     reserve_left = models.IntegerField()
     misses = models.SmallIntegerField(default=0)

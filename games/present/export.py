@@ -10,10 +10,11 @@ from games import selectors, store
 from games.models import AuditEntry, Message, Report
 from games.present import games as present
 from games.present import reports, shapes
-from games.present.players import Profile, profile
+from games.present.players import DailyRating, Profile, profile
 from notifications.models import Delivery, Notice
 from notifications.present import feed, push, webhooks
 from notifications.services import own_webhooks
+from players import hooks
 from players import present as accounts
 from players.models import Player
 
@@ -54,6 +55,7 @@ class Export(Shape):
     """Those that you sit in, host or are invited to."""
     messages: list[ExportedMessage]
     """Those that you wrote."""
+    ratings: list[DailyRating]
     admin_actions: list[AccountAct]
 
 
@@ -84,6 +86,7 @@ def export(player: Player, vacation_used: dict[str, float]) -> dict[str, object]
         "feed": (feed.item(notice, player.username) for notice in notices),
         "games": _games(player.id),
         "messages": ({**present.message(row), "game_id": row.game_id} for row in written),
+        **{name: part(player) for name, part in hooks.export_parts.items()},
         "admin_actions": (AccountAct(at=act.at, action=act.action) for act in acts),
     }
 

@@ -35,6 +35,7 @@ def view_for(table: Table, reader_id: UUID | None) -> shapes.Game:
         "seated": game.seated,
         "tag": game.tag if at_table and reader_id == game.creator_id else None,
         "autopilot": game.autopilot,
+        "rated": game.rated,
         "rules": _rules(game),
         "clock": _clock(game),
         "commitment": commitment(bytes(game.seed)),
@@ -117,14 +118,15 @@ def message(row: Message) -> shapes.Message:
 def record(table: Table, moves: list[Move]) -> shapes.Record:
     """Holds every secret, so it is only for a game that is over."""
     game = table.game
-    names = [table.name_of(hand) for hand in table.hands]
+    empty_seats = [None] * (game.players - len(table.hands))
     return {
         "format": engine_record.FORMAT,
         "id": game.id,
         "rules": _rules(game),
         "seed": bytes(game.seed).hex(),
         "commitment": commitment(bytes(game.seed)),
-        "players": names + [None] * (game.players - len(names)),
+        "players": [*map(table.name_of, table.hands), *empty_seats],
+        "bots": [*(hand.bot or None for hand in table.hands), *empty_seats],
         "moves": [_move(made, made.events) for made in moves],
     }
 
@@ -189,6 +191,7 @@ def _seat(table: Table, hand: Hand) -> shapes.Seat:
         "misses": hand.misses,
         "reserve_left": hand.reserve_left,
         "place": hand.place,
+        "rating_change": hand.rating_change,
         "out_by": hand.exit_reason or None,
         "away_until": datetime.fromisoformat(away) if away else None,
     }

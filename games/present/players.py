@@ -1,16 +1,35 @@
 """A player's public profile."""
 
-from datetime import datetime
+from datetime import date, datetime
 from statistics import median
+from typing import cast
 from uuid import UUID
 
 from django.db.models import Count, F, Q
 
 from core.api.shapes import Shape
 from games.models import Hand, Move
+from players import hooks
 from players.models import Player
 
 RECENT_GAMES = 50
+
+
+class Rating(Shape):
+    value: float
+    """It starts at 1500. Someone who is 100 ahead places higher about 64% of the time."""
+    deviation: float
+    """How far `value` may well be from the truth."""
+    games: int
+    provisional: bool
+    """True until there are enough games for `value` to mean something."""
+
+
+class DailyRating(Shape):
+    date: date
+    """In UTC."""
+    value: float
+    """After that day's last rated game."""
 
 
 class Profile(Shape):
@@ -28,6 +47,8 @@ class Profile(Shape):
     """From 0 to 1: the share of their turns that timed out, in their latest 50 games."""
     usual_reply_seconds: float | None
     """The median time to a card that they played by hand, in those games."""
+    rating: Rating | None
+    """Null before their first rated game."""
 
 
 def profile(player: Player) -> Profile:
@@ -49,4 +70,5 @@ def profile(player: Player) -> Profile:
         "wins": totals["wins"],
         "missed_share": round(missed / len(turns), 4) if turns else None,
         "usual_reply_seconds": round(median(replies), 1) if replies else None,
+        "rating": cast("Rating | None", hooks.profile_parts["rating"](player)),
     }

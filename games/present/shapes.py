@@ -61,6 +61,8 @@ class Seat(Shape):
     reserve_left: int
     place: int | None
     """Set when the game has finished."""
+    rating_change: float | None
+    """Set within seconds of the end of a rated game."""
     out_by: Annotated[str, OpenEnum(EXIT_REASONS)] | None
     away_until: datetime | None
     """The end of a vacation that is stopping this seat's clock."""
@@ -128,6 +130,8 @@ class Game(Shape):
     """Shown only to the creator."""
     autopilot: bool
     """Whether orders may have an `autopilot`."""
+    rated: bool
+    """Whether it counts for ratings. It no longer does once a moderator has voided it."""
     rules: Rules
     clock: Clock
     commitment: str
@@ -213,6 +217,8 @@ class Record(Shape):
     seed: str
     commitment: str
     players: list[str | None]
+    bots: list[BotLevel | None]
+    """By seat."""
     moves: list[Move]
 
 

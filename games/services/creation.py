@@ -46,6 +46,16 @@ class Options:
     tag: str = ""
     autopilot: bool = True
     deck: dict[str, int] | None = None  # with every card's count
+    rated: bool = False
+
+
+_RATED_GAMES_HAVE = {
+    "mode": ("standard", "the standard mode"),
+    "lives": (5, "five lives"),
+    "hand_size": (10, "ten cards"),
+    "deck": (None, "the standard deck"),
+    "autopilot": (False, "no autopilot"),
+}
 
 
 def create_game(
@@ -135,6 +145,9 @@ def _open(
 @contextmanager
 def new_table(options: Options, **columns: object) -> Iterator[Table]:
     """A new game, locked, with nobody seated yet."""
+    for name, (value, words) in _RATED_GAMES_HAVE.items() if options.rated else ():
+        if getattr(options, name) != value:
+            raise invalid(name, f"A rated game has {words}.")
     slow, now = options.turn_seconds >= SLOW_TURN_SECONDS, timezone.now()
     game = Game.objects.create(
         **vars(options),

@@ -22,10 +22,15 @@ TURN_SECONDS = (60, 3600, 86400, 259200)  # few, so that people find each other
 
 @transaction.atomic
 def match(
-    player_id: UUID, players: int, mode: str, turn_seconds: int, key: str | None = None
+    player_id: UUID,
+    players: int,
+    mode: str,
+    turn_seconds: int,
+    key: str | None = None,
+    rated: bool = False,
 ) -> tuple[Table, bool]:
     """The game, and whether this request opened it."""
-    request = f"match {players} {mode} {turn_seconds}"
+    request = f"match {players} {mode} {turn_seconds}{' rated' * rated}"
     # People who ask at once are seated one by one, or each would open a game.
     sql.rows("SELECT pg_advisory_xact_lock(hashtext(%s))", [request])
     fingerprint = idempotency.fingerprint(request)
@@ -33,7 +38,15 @@ def match(
         table = selectors.visible_table(earlier.game_id, player_id)
         return table, table.game.created_at == earlier.created_at
     slow = turn_seconds >= SLOW_TURN_SECONDS
-    options = Options(players, mode, visibility="public", turn_seconds=turn_seconds, breaks=slow)
+    options = Options(
+        players,
+        mode,
+        visibility="public",
+        turn_seconds=turn_seconds,
+        breaks=slow,
+        autopilot=not rated,
+        rated=rated,
+    )
     player = account(player_id)
     found = _seat_in_an_open_game(player, options)
     table = found or _open(player, options)
@@ -43,7 +56,11 @@ def match(
 
 def _seat_in_an_open_game(player: Player, options: Options) -> Table | None:
     waiting = selectors.games(Status.OPEN).filter(
-        matched=True, players=options.players, mode=options.mode, turn_seconds=options.turn_seconds
+        matched=True,
+        players=options.players,
+        mode=options.mode,
+        turn_seconds=options.turn_seconds,
+        rated=options.rated,
     )
     if own := waiting.filter(hands__player=player).first():
         return selectors.visible_table(own.id, player.id)

@@ -9,7 +9,7 @@ from core.hints import hint
 from core.wording import duration
 from games.feed_types import GAME_FEED_TYPES
 from games.feed_types.base import game_link
-from games.models import Game, Removal
+from games.models import Game, Removal, Status
 from games.services import clocks, seating, turns
 from games.services.audit import Refused as Refused
 from games.services.audit import log as log
@@ -85,6 +85,20 @@ def abort(order: Order) -> None:
             turns.abort(table, "admin", "admin")
         else:
             seating.cancel(table, "admin")
+
+
+def void(order: Order) -> None:
+    """A worker then recomputes every rating without it."""
+    with _audited_change(order, "void") as (table, _):
+        require(may_void(table), "Only a rated game that has finished can be voided.")
+        table.game.rated = False
+        for hand in table.hands:
+            hand.rating_key = hand.rating_change = None
+    hint("rate")
+
+
+def may_void(table: Table) -> bool:
+    return table.game.rated and table.game.status == Status.FINISHED
 
 
 def resend(order: Order, notice_id: int) -> None:

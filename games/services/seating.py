@@ -3,6 +3,7 @@
 import secrets
 from uuid import UUID
 
+from core.problems import invalid
 from games import store
 from games.models import Hand, Invitation, Removal, Status
 from games.services import turns
@@ -22,10 +23,14 @@ def seat_player(table: Table, player: Player) -> None:
         account(player.id)  # raises if it is being deleted
         raise suspended()
     table.people[player.id] = person
-    _add_hand(table, player_id=player.id)
+    _add_hand(
+        table, player_id=player.id, rating_key=player.rating_key if table.game.rated else None
+    )
 
 
 def seat_bot(table: Table, level: str) -> None:
+    if table.game.rated:
+        raise invalid("bots", "A rated game has no built-in bot.")
     _add_hand(table, bot=level)
 
 
@@ -80,15 +85,14 @@ def _withdraw_all(table: Table) -> None:
         withdraw_invitation(table, player_id)
 
 
-def _add_hand(table: Table, player_id: UUID | None = None, bot: str = "") -> None:
+def _add_hand(table: Table, **occupant: object) -> None:
     """The game starts when the last seat is taken."""
     game = table.game
     table.add_hand(
         Hand.objects.create(
             game_id=game.id,
             seat=len(table.hands),
-            player_id=player_id,
-            bot=bot,
+            **occupant,
             lives=game.lives,
             reserve_left=game.reserve_seconds,
             seen_message=game.last_message,  # so a revision cannot fall by leaving and coming back

@@ -88,3 +88,5 @@ def _after_commit(table: Table, to_send: bool) -> None:
         hint("deliver")
     if table.game.automatic and not table.game.paused:
         hint("play_automatic")
+    if table.game.rated and table.game.over and table.new_moves:
+        hint("rate")

@@ -47,6 +47,7 @@ class Routes(Transport):
         seated: bool = OMIT,
         tag: str = OMIT,
         autopilot: bool = OMIT,
+        rated: bool = OMIT,
         deck: types.HouseDeck | None = OMIT,
         idempotency_key: str | None = None,
     ) -> types.Game:
@@ -71,6 +72,7 @@ class Routes(Transport):
                 "seated": seated,
                 "tag": tag,
                 "autopilot": autopilot,
+                "rated": rated,
                 "deck": deck,
             },
             headers={"Idempotency-Key": idempotency_key or new_key()},
@@ -83,6 +85,7 @@ class Routes(Transport):
         limit: int = OMIT,
         mode: Literal["standard", "quick"] = OMIT,
         players: int = OMIT,
+        rated: bool = OMIT,
         status: Literal["open", "active", "finished", "aborted"] = OMIT,
     ) -> Iterator[types.Game]:
         """List public games, newest first."""
@@ -93,6 +96,7 @@ class Routes(Transport):
                 "limit": limit,
                 "mode": mode,
                 "players": players,
+                "rated": rated,
                 "status": status,
             },
         )
@@ -286,6 +290,14 @@ class Routes(Transport):
         """Resign, on anyone's turn."""
         return self._call("POST", f"/games/{segment(id)}/resign")
 
+    def get_review(self, id: str) -> types.Review:
+        """Compare each card of a game that is over with the expert's choice.
+
+        The expert is a strong bot, and not the truth. The answer is a 202 until the review
+        has been computed, which the first request sets going.
+        """
+        return self._when_ready(f"/games/{segment(id)}/review")
+
     def mark_seen(self, id: str, *, version: int = OMIT, message: int = OMIT) -> None:
         """Say how far you have looked.
 
@@ -312,12 +324,21 @@ class Routes(Transport):
             f"/games/{segment(id)}/stream", {"after": after, "as": as_, "lang": lang}
         )
 
+    def get_leaderboard(self, *, bots: bool = OMIT, limit: int = OMIT) -> Iterator[types.Standing]:
+        """List the best players first.
+
+        It has those whose rating is not provisional, and who finished a rated game in the
+        last 90 days.
+        """
+        return self._pages("/leaderboard", {"bots": bots, "limit": limit})
+
     def match(
         self,
         *,
         players: int,
         mode: Literal["standard", "quick"] = OMIT,
         turn_seconds: int = OMIT,
+        rated: bool = OMIT,
         idempotency_key: str | None = None,
     ) -> types.Game:
         """Find a game with strangers.
@@ -329,7 +350,7 @@ class Routes(Transport):
         return self._call(
             "POST",
             "/match",
-            body={"players": players, "mode": mode, "turn_seconds": turn_seconds},
+            body={"players": players, "mode": mode, "turn_seconds": turn_seconds, "rated": rated},
             headers={"Idempotency-Key": idempotency_key or new_key()},
         )
 
@@ -486,6 +507,10 @@ class Routes(Transport):
         """Delete an invite code."""
         self._call("DELETE", f"/me/invite-codes/{segment(id)}")
 
+    def list_opponents(self, *, limit: int = OMIT, player: str = OMIT) -> Iterator[types.Opponent]:
+        """List how you have done against each player, the most played first."""
+        return self._pages("/me/opponents", {"limit": limit, "player": player})
+
     def change_password(self, *, password: str, new_password: str) -> None:
         """Change your password, which revokes every token but this one.
 
@@ -601,6 +626,22 @@ class Routes(Transport):
     def get_player(self, username: str) -> types.Profile:
         """Read a player's public profile."""
         return self._call("GET", f"/players/{segment(username)}")
+
+    def list_player_games(
+        self,
+        username: str,
+        *,
+        limit: int = OMIT,
+        status: Literal["open", "active", "finished", "aborted"] = OMIT,
+    ) -> Iterator[types.Game]:
+        """List a player's public games, newest first."""
+        return self._pages(
+            f"/players/{segment(username)}/games", {"limit": limit, "status": status}
+        )
+
+    def list_ratings(self, username: str, *, limit: int = OMIT) -> Iterator[types.DailyRating]:
+        """List a player's rating after each day on which it changed, oldest first."""
+        return self._pages(f"/players/{segment(username)}/ratings", {"limit": limit})
 
     def report(
         self, *, player: str, reason: str, game_id: str | None = OMIT, text: str | None = OMIT

@@ -107,6 +107,8 @@ class MatchRequest(TypedDict):
     """Default: `"standard"`."""
     turn_seconds: NotRequired[int]
     """One of 60, 3600, 86400, 259200. Default: `86400`."""
+    rated: NotRequired[bool]
+    """Needs the standard mode. Default: `false`."""
 
 
 class MessageRequest(TypedDict):
@@ -140,7 +142,11 @@ class NewGame(TypedDict):
     tag: NotRequired[str]
     """For your own use."""
     autopilot: NotRequired[bool]
-    """Whether orders may have one. Default: `true`."""
+    """Whether orders may have one. They may unless the game is rated."""
+    rated: NotRequired[bool]
+    """Needs the standard mode and deck, five lives, ten cards and no built-in bot. Default:
+    `false`.
+    """
     deck: NotRequired[HouseDeck | None]
 
 
@@ -375,6 +381,18 @@ class CreatedWebhook(TypedDict):
     """For checking signatures. It is shown this once."""
 
 
+class DailyRating(TypedDict):
+    date: str
+    """In UTC."""
+    value: float
+    """After that day's last rated game."""
+
+
+class DailyRatingPage(TypedDict):
+    next: str | None
+    results: list[DailyRating]
+
+
 class DeadlineNearItem(TypedDict):
     """A quarter of the turn is left. Sent once, for turns of 10 minutes or more."""
 
@@ -387,6 +405,18 @@ class DeadlineNearItem(TypedDict):
     actor: str | None
     text: NotRequired[str]
     type: Literal["deadline_near"]
+
+
+class Decision(TypedDict):
+    """A card that a person or their orders chose, out of two or more."""
+
+    move: int
+    seat: int
+    by: str
+    legal: list[str]
+    card: str
+    expert: str
+    """What the expert bot would have played, seeing only what that seat saw."""
 
 
 class Delivery(TypedDict):
@@ -464,6 +494,7 @@ class Export(TypedDict):
     """Those that you sit in, host or are invited to."""
     messages: list[ExportedMessage]
     """Those that you wrote."""
+    ratings: list[DailyRating]
     admin_actions: list[AccountAct]
 
 
@@ -511,6 +542,8 @@ class Game(TypedDict):
     """Shown only to the creator."""
     autopilot: bool
     """Whether orders may have an `autopilot`."""
+    rated: bool
+    """Whether it counts for ratings. It no longer does once a moderator has voided it."""
     rules: Rules
     clock: Clock
     commitment: str
@@ -742,6 +775,20 @@ class Note(TypedDict):
     reason: str
 
 
+class Opponent(TypedDict):
+    player: str
+    games: int
+    """Finished games that you both played, private ones too."""
+    above: int
+    """Those in which you placed above them."""
+    below: int
+
+
+class OpponentPage(TypedDict):
+    next: str | None
+    results: list[Opponent]
+
+
 class OptionRanges(TypedDict):
     players: Range
     mode: Choice
@@ -852,6 +899,8 @@ class Profile(TypedDict):
     """From 0 to 1: the share of their turns that timed out, in their latest 50 games."""
     usual_reply_seconds: float | None
     """The median time to a card that they played by hand, in those games."""
+    rating: Rating | None
+    """Null before their first rated game."""
 
 
 class PushSubscription(TypedDict):
@@ -876,6 +925,16 @@ class Range(TypedDict):
     default: int | None
 
 
+class Rating(TypedDict):
+    value: float
+    """It starts at 1500. Someone who is 100 ahead places higher about 64% of the time."""
+    deviation: float
+    """How far `value` may well be from the truth."""
+    games: int
+    provisional: bool
+    """True until there are enough games for `value` to mean something."""
+
+
 class Record(TypedDict):
     """A whole game, with nothing hidden. `super5 verify` replays it."""
 
@@ -885,6 +944,8 @@ class Record(TypedDict):
     seed: str
     commitment: str
     players: list[str | None]
+    bots: list[str | None]
+    """By seat."""
     moves: list[Move]
 
 
@@ -914,6 +975,17 @@ class Report(TypedDict):
     game_id: str | None
     text: str
     created_at: str
+
+
+class Review(TypedDict):
+    decisions: list[Decision]
+    seats: list[ReviewedSeat]
+
+
+class ReviewedSeat(TypedDict):
+    seat: int
+    decisions: int
+    agreed: int
 
 
 class RoundStarted(TypedDict):
@@ -972,6 +1044,8 @@ class Seat(TypedDict):
     reserve_left: int
     place: int | None
     """Set when the game has finished."""
+    rating_change: float | None
+    """Set within seconds of the end of a rated game."""
     out_by: str | None
     away_until: str | None
     """The end of a vacation that is stopping this seat's clock."""
@@ -989,6 +1063,17 @@ class SlackMessage(TypedDict):
     text: str
     mrkdwn: bool
     unfurl_links: bool
+
+
+class Standing(TypedDict):
+    rank: int
+    player: str
+    rating: Rating
+
+
+class StandingPage(TypedDict):
+    next: str | None
+    results: list[Standing]
 
 
 class TokenInfo(TypedDict):

@@ -67,7 +67,7 @@ def worker(queue: str | None) -> None:
         "worker",
         f"--queues={queue}",
         f"--hostname={queue}-{os.getpid()}@%h",
-        "--include=games.tasks",
+        "--include=games.tasks,ratings.tasks",
         "--pool=threads",
         f"--concurrency={QUEUE_THREADS[queue]}",
         "--without-gossip",

@@ -64,6 +64,8 @@ class EndpointSchema(AutoSchema):
         if "If-None-Match" in self.spec.headers:
             for answer in answers.values():
                 answer["headers"] = {"ETag": _header("Depends only on what this reader sees.")}
+        if self.method == "GET" and "202" in answers:
+            answers["202"]["headers"] = {"Retry-After": _header("Seconds to wait.", "integer")}
         by_status = defaultdict(list)
         for code in self._error_codes():
             by_status[KINDS[code].status].append(code)

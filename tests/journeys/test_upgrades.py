@@ -32,6 +32,7 @@ for table in store.read_many(list(Game.objects.values_list("id", flat=True))):
     for guest in list(table.invited):
         lobby.join(table.game.id, guest)
 pause_all.submit_request(Player.objects.named("demo.moderator").get(), pause_all.RESUME, "Test", 0)
+assert Player.objects.values("rating_key").distinct().count() == Player.objects.count()
 for player in Player.objects.all():
     print(player.username, issue_token(player)[1])
 """

@@ -7,6 +7,7 @@ import { keepFresh } from "./live.js";
 import gamePage from "./pages/game.js";
 import homePage from "./pages/home.js";
 import joinPage from "./pages/join.js";
+import leaderboardPage from "./pages/leaderboard.js";
 import newGamePage from "./pages/new-game.js";
 import playerPage from "./pages/player.js";
 import replayPage from "./pages/replay.js";
@@ -31,6 +32,7 @@ const ROUTES = [
   [/^\/join\/([\w-]+)\/?(\w*)\/?(\w*)$/, joinPage],
   [/^\/register\/(\w+)$/, signedOut(welcomePage)],
   [/^\/players\/([\w.-]+)\/?([\w-]*)$/, playerPage],
+  [/^\/leaderboard(\/programs)?$/, leaderboardPage],
   [/^\/new$/, signedIn(newGamePage)],
   [/^\/settings$/, signedIn(settingsPage)],
   [/^\/rules$/, rulesPage],
@@ -100,7 +102,13 @@ function drawFrame() {
       ),
     ),
   ]);
-  fill(document.querySelector("footer"), [t("unofficial"), " ", h("a", { href: "/docs" }, "API")]);
+  fill(document.querySelector("footer"), [
+    t("unofficial"),
+    " ",
+    h("a", { href: "/docs" }, "API"),
+    " · ",
+    h("a", { href: "#/leaderboard" }, t("leaderboard")),
+  ]);
   drawWarning();
 }
 

@@ -2,6 +2,7 @@ import { write } from "../api.js";
 import { fill, h, redraw } from "../dom.js";
 import { countdown, dateTime, t } from "../i18n.js";
 import { LiveGame } from "../live-game.js";
+import { keepFresh } from "../live.js";
 import { catchUp } from "../parts/catch-up.js";
 import { chatPanel } from "../parts/chat.js";
 import { button, panel } from "../parts/forms.js";
@@ -11,6 +12,7 @@ import { ordersPanel } from "../parts/orders.js";
 import { playerLink } from "../parts/player-link.js";
 import { pushOffer } from "../parts/push-offer.js";
 import { rematchBox } from "../parts/rematch.js";
+import { awaitsRating, results } from "../parts/results.js";
 import { gameTable, gameTitle, hearts, positionOf } from "../parts/table.js";
 import { tableTools } from "../parts/table-tools.js";
 import { deckList, optionsInWords, waitingRoom } from "../parts/waiting-room.js";
@@ -18,7 +20,7 @@ import { deckList, optionsInWords, waitingRoom } from "../parts/waiting-room.js"
 export default async function gamePage({ root, signal, params: [id, purpose] }) {
   const live = new LiveGame(id, signal, draw, redraw);
   // These stay put while their contents change, so that what is open or half filled in remains so.
-  const [title, table, about] = [h("h1.game-title"), h("div"), h("div")];
+  const [title, table, places, about] = [h("h1.game-title"), h("div"), h("div"), h("div")];
   const [news, orders, rematch, offer] = [
     catchUp(live, signal),
     ordersPanel(live, purpose === "rank"),
@@ -29,7 +31,7 @@ export default async function gamePage({ root, signal, params: [id, purpose] }) 
     "div.play",
     {},
     h("div", {}, title, orders.proposal, news.gist, table),
-    h("div.side", {}, offer.element, news.panel, orders.element, about),
+    h("div.side", {}, places, offer.element, news.panel, orders.element, about),
     news.announcer,
   );
 
@@ -112,8 +114,11 @@ export default async function gamePage({ root, signal, params: [id, purpose] }) 
     orders.draw();
     offer.draw();
     rematch.refresh();
+    fill(places, results(game));
     fill(about, aboutTheGame(game));
   }
 
   await live.start();
+  // The stream ends with the game, which is before its rating.
+  keepFresh(() => awaitsRating(live.view) && live.refresh(), signal, 1500);
 }

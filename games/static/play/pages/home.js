@@ -17,7 +17,8 @@ export default async function homePage({ root, signal }) {
     }),
     gameList(t("hosting"), "/me/games?role=host&order=activity", signal),
   ];
-  const findAGame = async () => go(`/games/${(await create("/match", { players: 2 })).id}`);
+  const findAGame = async ({ rated }) =>
+    go(`/games/${(await create("/match", { players: 2, rated: Boolean(rated) })).id}`);
   const others = publicLists(signal);
   const none = h("p.quiet", { hidden: true }, t("noGames"));
 
@@ -38,7 +39,14 @@ export default async function homePage({ root, signal }) {
         {},
         h("a.button.primary", { href: "#/new" }, t("newGame")),
         form(findAGame, h("button", {}, t("findAGame"))),
+        form(findAGame, h("button", { name: "rated", value: "on" }, t("findARatedGame"))),
         form(() => playABot(), h("button", {}, t("playABot"))),
+      ),
+      h(
+        "p.row.people",
+        {},
+        h("a", { href: `#/players/${session.get().username}` }, t("myProfile")),
+        h("a", { href: "#/leaderboard" }, t("leaderboard")),
       ),
     ),
     h(

@@ -96,6 +96,8 @@ async function createGame(fields) {
     if (guest) problem.errors[0].field = `guest${guests[guest]}`;
     const named = (seat) =>
       fields[`guest${seat}`].trim().toLowerCase() === problem.player?.toLowerCase();
+    const fixedByRating = /^(mode|lives|hand_size|deck|bots)$/.test(problem.errors?.[0].field);
+    if (fields.rated && fixedByRating) problem.errors[0].field = "rated";
     if (problem.code === "refused") {
       problem.field = `guest${guests.find(named)}`;
       problem.said = t("cannotInvite", { name: problem.player });
@@ -110,7 +112,8 @@ async function createGame(fields) {
     lives: Number(fields.lives),
     hand_size: Number(fields.hand_size),
     seated: !fields.host,
-    autopilot: Boolean(fields.autopilot),
+    rated: Boolean(fields.rated),
+    autopilot: Boolean(fields.autopilot) && !fields.rated,
     deck: ownDeck ? Object.fromEntries(counts) : null,
     invite: guests.map((seat) => fields[`guest${seat}`]),
     bots: seats.map((seat) => fields[`seat${seat}`]).filter((kind) => rules.bots.includes(kind)),
@@ -144,6 +147,7 @@ export default async function newGamePage({ root }) {
     h("div.fields", {}, number("players", players, { onchange }), choiceField("visibility")),
     chairs,
     h("div.fields", {}, choiceField("mode"), durationField("turn_seconds")),
+    h("div.field", {}, checkbox(t("option.rated"), "rated"), h("small", {}, t("rated.hint"))),
     h(
       "details",
       {},

@@ -4,8 +4,10 @@ import { all, get, once } from "../api.js";
 import { fill, h, redraw, toast } from "../dom.js";
 import { dateTime, duration, language, t } from "../i18n.js";
 import { reword } from "../parts/form-errors.js";
-import { button, field, folded, form, select, submit } from "../parts/forms.js";
+import { button, field, folded, form, panel, select, submit } from "../parts/forms.js";
+import { gameList } from "../parts/game-list.js";
 import { staffMark } from "../parts/player-link.js";
+import { ratingSummary } from "../parts/rating.js";
 import { session } from "../session.js";
 
 const REASONS = ["name", "chat", "cheating", "other"];
@@ -44,6 +46,14 @@ function reportForm(username, gameId) {
   return element;
 }
 
+const headToHead = ({ player, games, above, below }) =>
+  h(
+    "li",
+    {},
+    h("a", { href: `#/players/${player}` }, player),
+    t("headToHead.record", { count: games, above, below }),
+  );
+
 export default async function playerPage({ root, signal, params: [username, gameId] }) {
   const [player, blocks] = await Promise.all([
     get(`/players/${username}`, signal).catch(reword("not_found", t("noSuchPlayer"))),
@@ -53,29 +63,36 @@ export default async function playerPage({ root, signal, params: [username, game
   const blocked = blocks?.some((block) => block.player === name);
   const toggle = () => once(blocked ? "DELETE" : "PUT", `/me/blocks/${name}`).then(redraw);
   const someoneElse = session.get() && session.get().username !== name;
-  fill(
-    root,
+  const against = someoneElse ? `player=${name}` : "limit=10";
+  const recent = gameList(t("recentGames"), `/players/${name}/games`, signal, { wanted: 5 });
+  const [history, opponents] = await Promise.all([
+    player.rating && all(`/players/${name}/ratings?limit=200`, signal),
+    session.get() && get(`/me/opponents?${against}`, signal).then((page) => page.results),
+    recent.refresh(),
+  ]);
+  const about = h(
+    "section.panel",
+    {},
+    h("h1", {}, name, player.staff && staffMark()),
+    h("p", {}, t(player.staff ? "isStaff" : "isNotStaff")),
+    player.bot && h("p", {}, t("program.is")),
+    ratingSummary(player.rating, history),
     h(
-      "section.panel.narrow",
+      "ul",
       {},
-      h("h1", {}, name, player.staff && staffMark()),
-      h("p", {}, t(player.staff ? "isStaff" : "isNotStaff")),
-      player.bot && h("p", {}, t("program.is")),
-      h(
-        "ul",
-        {},
-        facts(player).map((fact) => h("li", {}, fact)),
-      ),
-      someoneElse && [
-        h(
-          "p",
-          {},
-          button(t(blocked ? "unblock" : "block"), toggle),
-          h("small", {}, t("blockHint")),
-        ),
-        reportForm(name, gameId),
-      ],
-      gameId && h("p", {}, h("a", { href: `#/games/${gameId}` }, t("backToTheGame"))),
+      facts(player).map((fact) => h("li", {}, fact)),
     ),
+    someoneElse && [
+      h("p", {}, button(t(blocked ? "unblock" : "block"), toggle), h("small", {}, t("blockHint"))),
+      reportForm(name, gameId),
+    ],
+    gameId && h("p", {}, h("a", { href: `#/games/${gameId}` }, t("backToTheGame"))),
   );
+  const record =
+    opponents?.length > 0 &&
+    panel(
+      t(someoneElse ? "headToHead" : "headToHead.all"),
+      h("ul.items", {}, opponents.map(headToHead)),
+    );
+  fill(root, h("div.narrow", {}, about, record, recent.element));
 }

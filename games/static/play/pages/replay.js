@@ -4,7 +4,8 @@ import { get } from "../api.js";
 import { fill, go, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { inDeckOrder, rules } from "../parts/cards.js";
-import { button } from "../parts/forms.js";
+import { button, panel } from "../parts/forms.js";
+import { livesPlot, reviewOf } from "../parts/review.js";
 import { moveInWords } from "../parts/story.js";
 import { gameTable, gameTitle, seatNames } from "../parts/table.js";
 
@@ -17,7 +18,8 @@ function apply(position, event) {
   event.hands?.forEach((hand, index) => (position.seats[index].hand = [...hand]));
   switch (event.type) {
     case "round_started": {
-      const deck = rules.cards.reduce((sum, { count }) => sum + count, 0);
+      const counts = position.rules.deck ?? rules.cards.map(({ count }) => count);
+      const deck = Object.values(counts).reduce((sum, count) => sum + count);
       const fresh = {
         total: 0,
         direction: "clockwise",
@@ -83,7 +85,7 @@ export default async function replayPage({ root, signal, params: [id] }) {
   ]);
   const steps = positions(game, record);
   if (!steps.length) return go(`/games/${id}`);
-  const table = h("div");
+  const [table, lives] = [h("div"), h("div")];
   const caption = h("p.caption-line", { role: "status" });
   const slider = h("input", {
     type: "range",
@@ -93,18 +95,24 @@ export default async function replayPage({ root, signal, params: [id] }) {
     "aria-label": t("move"),
     oninput: draw,
   });
+  const review = reviewOf(game, slider, goTo, signal);
 
   function draw() {
     const number = slider.valueAsNumber;
     const counter = h("strong", {}, t("moveOf", { number, count: steps.length }));
     fill(caption, [counter, " ", moveInWords(record.moves[number - 1], seatNames(game.seats))]);
     fill(table, gameTable(steps[number - 1]));
+    fill(lives, livesPlot(game, steps, number));
+    review.draw();
   }
 
-  const step = (by) => () => {
-    slider.valueAsNumber += by;
+  function goTo(number) {
+    slider.valueAsNumber = number;
     draw();
-  };
+  }
+
+  const step = (by) => () => goTo(slider.valueAsNumber + by);
+  const track = h("div.track", {}, slider, review.marks);
   fill(root, [
     h("h1.game-title", {}, h("a", { href: `#/games/${id}` }, gameTitle(game))),
     table,
@@ -112,8 +120,11 @@ export default async function replayPage({ root, signal, params: [id] }) {
       "section.panel.replay-controls",
       {},
       caption,
-      h("div.stepper", {}, button(t("previous"), step(-1)), slider, button(t("next"), step(1))),
+      review.verdict,
+      h("div.stepper", {}, button(t("previous"), step(-1)), track, button(t("next"), step(1))),
+      review.jumps,
     ),
+    h("div.panels.below-replay", {}, review.element, panel(t("livesPlot"), lives)),
   ]);
   draw();
 }

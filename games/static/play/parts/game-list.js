@@ -47,7 +47,13 @@ function row(game) {
         {},
         h("strong", {}, gameTitle(game)),
         game.name && h("small", {}, listed(seatNames(game.seats))),
-        h("small", {}, when(game.updated_at), unseen && h("mark", {}, t("new"))),
+        h(
+          "small",
+          {},
+          when(game.updated_at),
+          game.rated && ` · ${t("rated")}`,
+          unseen && h("mark", {}, t("new")),
+        ),
       ),
       h(
         "span.standing",

@@ -11,8 +11,9 @@ import { session } from "../session.js";
 import { freeSeats } from "./game-list.js";
 import { gameTitle, seatNames } from "./table.js";
 
-export const optionsInWords = ({ rules, clock, autopilot }) =>
+export const optionsInWords = ({ rules, clock, autopilot, rated }) =>
   [
+    rated && t("rated"),
     t(`mode.${rules.mode}`),
     t("livesLeft", { count: rules.lives }),
     t("cardCount", { count: rules.hand_size }),

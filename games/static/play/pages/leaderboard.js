@@ -1,0 +1,47 @@
+import { get, nextPath } from "../api.js";
+import { fill, h } from "../dom.js";
+import { t } from "../i18n.js";
+import { button } from "../parts/forms.js";
+import { session } from "../session.js";
+
+const row = ({ rank, player, rating }) =>
+  h(
+    "li",
+    { value: rank, "aria-current": player === session.get()?.username && "true" },
+    h("b.rank", {}, rank),
+    h(
+      "span",
+      {},
+      h("a", { href: `#/players/${player}` }, player),
+      h("small", {}, t("ratedGames", { count: rating.games })),
+    ),
+    h("b", {}, Math.round(rating.value)),
+  );
+
+export default async function leaderboardPage({ root, signal, params: [programs] }) {
+  const list = h("ol.items.standings");
+  const more = button(t("more"), showMore);
+  let next = `/leaderboard?bots=${Boolean(programs)}`;
+
+  async function showMore() {
+    const page = await get(next, signal);
+    list.append(...page.results.map(row));
+    next = nextPath(page);
+    more.hidden = !next;
+  }
+
+  await showMore();
+  const [other, name] = programs ? ["", "leaderboard"] : ["/programs", "leaderboard.programs"];
+  fill(
+    root,
+    h(
+      "section.panel.narrow",
+      {},
+      h("h1", {}, t(programs ? "leaderboard.programs" : "leaderboard")),
+      list.children.length ? list : h("p", {}, t("leaderboard.empty")),
+      more,
+      h("p.quiet", {}, t("leaderboard.who")),
+      h("p", {}, h("a", { href: `#/leaderboard${other}` }, t(name))),
+    ),
+  );
+}

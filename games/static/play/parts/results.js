@@ -1,0 +1,33 @@
+// The end of a game: the places, how each player went out, and what it did to their rating.
+
+import { h } from "../dom.js";
+import { t } from "../i18n.js";
+import { panel } from "./forms.js";
+import { ratingChange } from "./rating.js";
+import { seatNames } from "./table.js";
+
+export const awaitsRating = (game) =>
+  game.rated && game.status === "finished" && game.seats[0].rating_change === null;
+
+export function results(game) {
+  if (game.status !== "finished") return null;
+  const names = seatNames(game.seats);
+  const row = ({ seat, player, place, lives, out_by, rating_change }) =>
+    h(
+      "li",
+      { value: place, "aria-current": seat === game.you?.seat && "true" },
+      h("b.rank", {}, place),
+      h(
+        "span",
+        {},
+        player ? h("a", { href: `#/players/${player}/${game.id}` }, player) : names[seat],
+        h("small", {}, out_by ? t(`went.${out_by}`) || t("out") : t("livesLeft", { count: lives })),
+      ),
+      rating_change !== null && h("b", { title: t("rating") }, ratingChange(rating_change)),
+    );
+  return panel(
+    t(game.rated ? "results.rated" : "results"),
+    h("ol.items.standings", {}, [...game.seats].sort((a, b) => a.place - b.place).map(row)),
+    awaitsRating(game) && h("p.quiet", { role: "status" }, t("rating.soon")),
+  );
+}

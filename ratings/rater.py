@@ -1,0 +1,134 @@
+"""Rating the games that have finished, once each and in an order that is then kept."""
+
+import time
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Max
+
+from core import sql
+from core.hints import hint
+from games.models import Game, Hand
+from games.models.game import TO_RATE, TO_UNRATE
+from games.services.batches import marking_failure
+from games.services.writer import locked
+from ratings.method import METHOD, Skill, shown
+from ratings.models import DailyRating, Rating
+
+GAMES_A_ROUND = 100
+GAMES_A_BATCH = 2000  # few enough to be rated well within the limit on an idle transaction
+
+
+class Result(NamedTuple):
+    finished_at: datetime
+    keys: Sequence[UUID]
+    places: Sequence[int]
+
+
+def update_ratings() -> None:
+    with transaction.atomic():
+        if Game.objects.filter(TO_UNRATE).exists() and _try_to_lock_ratings():
+            _rate_all_again()
+    waiting = Game.objects.filter(TO_RATE).order_by("finished_at", "id")
+    game_ids = list(waiting.values_list("id", flat=True)[:GAMES_A_ROUND])
+    for game_id in game_ids:
+        with marking_failure(game_id), transaction.atomic():
+            if not _try_to_lock_ratings():
+                return
+            _rate_game(game_id)
+    if len(game_ids) == GAMES_A_ROUND and not waiting.filter(pk=game_ids[-1]).exists():
+        hint("rate")
+
+
+@transaction.atomic
+def recompute() -> int:
+    """Make every rating again, and return from how many games. Seats keep their changes."""
+    while not _try_to_lock_ratings():
+        time.sleep(0.1)
+    return _rate_all_again()
+
+
+def _try_to_lock_ratings() -> bool:
+    """Until the transaction ends. Each rating depends on all the games before it."""
+    return bool(sql.rows("SELECT pg_try_advisory_xact_lock(hashtext('ratings'))", [])[0][0])
+
+
+def _rate_game(game_id: UUID) -> None:
+    with locked(game_id) as table:
+        game = table.game
+        if game.rated and game.rating_order is None:  # it may have changed since it was listed
+            (changes,) = _apply(_results(game=game_id))
+            game.rating_order = _last_order() + 1
+            for hand, change in zip(table.hands, changes, strict=True):
+                hand.rating_change = change
+
+
+def _rate_all_again() -> int:
+    """Readers see the old ratings until the commit. A game voided meanwhile gets another round."""
+    voided = list(Game.objects.filter(TO_UNRATE).values_list("id", flat=True))
+    Rating.objects.all().delete()
+    DailyRating.objects.all().delete()
+    count = 0
+    for first in range(1, _last_order() + 1, GAMES_A_BATCH):
+        span = (first, first + GAMES_A_BATCH - 1)
+        count += len(_apply(_results(game__rated=True, game__rating_order__range=span)))
+    Game.objects.filter(pk__in=voided).update(rating_order=None)
+    return count
+
+
+def _last_order() -> int:
+    return Game.objects.aggregate(last=Max("rating_order"))["last"] or 0
+
+
+def _results(**which: object) -> list[Result]:
+    seats = Hand.objects.filter(**which).order_by("game__rating_order", "seat")
+    rows = seats.values_list("game", "game__finished_at", "rating_key", "place")
+    results = []
+    for _, seats_of_a_game in groupby(rows, key=lambda row: row[0]):
+        _, ends, keys, places = zip(*seats_of_a_game, strict=True)
+        results.append(Result(ends[0], keys, places))
+    return results
+
+
+def _apply(results: Sequence[Result]) -> list[list[float]]:
+    """Store the ratings after these games, and return each seat's change."""
+    involved = {key for result in results for key in result.keys}
+    ratings = {rating.key: rating for rating in Rating.objects.filter(key__in=involved)}
+    days, changes = {}, []
+    for finished_at, keys, places in results:
+        for key in keys:
+            if key not in ratings:
+                ratings[key] = Rating(
+                    key=key, last_game_at=finished_at, **METHOD.newcomer._asdict()
+                )
+        before = [Skill(ratings[key].value, ratings[key].deviation) for key in keys]
+        after = METHOD.rate(before, places)
+        changes.append(list(map(_change, before, after)))
+        for key, skill in zip(keys, after, strict=True):
+            rating = ratings[key]
+            rating.value, rating.deviation = skill
+            rating.games += 1
+            rating.last_game_at = max(rating.last_game_at, finished_at)
+            days[key, rating.last_game_at.date()] = rating.value
+    Rating.objects.bulk_create(
+        ratings.values(),
+        update_conflicts=True,
+        unique_fields=["key"],
+        update_fields=["value", "deviation", "games", "last_game_at"],
+    )
+    DailyRating.objects.bulk_create(
+        (DailyRating(key=key, date=date, value=value) for (key, date), value in days.items()),
+        update_conflicts=True,
+        unique_fields=["key", "date"],
+        update_fields=["value"],
+    )
+    return changes
+
+
+def _change(before: Skill, after: Skill) -> float:
+    """Between the values as shown, so that a player's changes add up to their rating."""
+    return shown(shown(after.value) - shown(before.value))

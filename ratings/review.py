@@ -1,0 +1,39 @@
+"""What the expert would have played in a game, seeing only what each seat saw."""
+
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import Any
+
+from games.engine.draft import Event
+from games.engine.record import replay
+from games.engine.view import events_of_the_round, seat_view
+from games.policy import expert
+
+Json = dict[str, Any]
+
+
+def review(record: Mapping[str, Any]) -> Json:
+    decisions = list(_decisions(record))
+    seats = []
+    for seat in range(record["rules"]["players"]):
+        agreed = [each["card"] == each["expert"] for each in decisions if each["seat"] == seat]
+        seats.append({"seat": seat, "decisions": len(agreed), "agreed": sum(agreed)})
+    return {"decisions": decisions, "seats": seats}
+
+
+def _decisions(record: Mapping[str, Any]) -> Iterator[Json]:
+    moves = record["moves"]
+    seen: list[tuple[Event, ...]] = [()] * record["rules"]["players"]
+    for state, before, move in zip(replay(record), moves, moves[1:], strict=False):
+        seen = [events_of_the_round(old, before["events"], seat) for seat, old in enumerate(seen)]
+        if move["kind"] == "play" and move["by"] in ("player", "orders"):
+            view = seat_view(state, move["seat"])
+            if len(view.legal) > 1:
+                yield {
+                    "move": move["number"],
+                    "seat": view.seat,
+                    "by": move["by"],
+                    "legal": list(view.legal),
+                    "card": move["card"],
+                    "expert": expert.choose(view, seen[view.seat], Random(0), lambda: False),
+                }

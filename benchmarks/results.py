@@ -23,7 +23,7 @@ def fill(stack: Stack, games: int) -> None:
     older = games - min(FULL_LENGTH, games)
     for version, numbers in ((17, range(older)), (147, range(older, games))):
         table = bulk.played_game(version, rated=True, autopilot=False)
-        for hand in table.hands[1:]:
+        for hand in [hand for hand in table.hands if hand.lives][1:]:
             assert hand.player_id
             resign(table.game.id, hand.player_id)
         stack.sql("DELETE FROM games_notice")

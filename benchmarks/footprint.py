@@ -1,0 +1,64 @@
+"""The memory of `super5 serve`, at rest and after use, and how long it takes to start."""
+
+import argparse
+import time
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+
+from harness.client import PASSWORD, Client, play_on, start_game
+from harness.inprocess import scratch_folder
+from harness.measure import memory_mb
+from harness.serve import Served
+
+SETTLE_SECONDS = 10  # by then every frequent task has run
+PAIRS = 8  # of players, at once
+
+
+def play(pair: list[Client], moves: int) -> None:
+    while moves > 0:
+        moves -= play_on(pair, start_game(pair), moves)["version"] - 1
+
+
+def use(url: str, moves: int, sign_ins: int) -> None:
+    pairs = [[Client(url), Client(url)] for _ in range(PAIRS)]
+
+    def sign_in(number: int) -> None:
+        client = pairs[number % PAIRS][0]
+        client.post("/tokens", username=client.name, password=PASSWORD)
+
+    with ThreadPoolExecutor(PAIRS) as pool:
+        list(pool.map(play, pairs, [moves // PAIRS] * PAIRS))
+        list(pool.map(sign_in, range(sign_ins)))
+
+
+def report(when: str, service: Served, each: bool) -> None:
+    time.sleep(SETTLE_SECONDS)
+    processes = service.processes()
+    print(f"{when}: {memory_mb(processes):.0f} MB in {len(processes)} processes", flush=True)
+    for process in processes if each else ():
+        print(f"  {memory_mb([process]):5.1f} {process.name()}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--starts", type=int, default=7)
+    parser.add_argument("--moves", type=int, default=5000)
+    parser.add_argument("--sign-ins", type=int, default=200)
+    parser.add_argument("--each", action="store_true", help="list each process's memory")
+    args = parser.parse_args()
+    with scratch_folder() as folder, Served(folder) as service:
+        times = []
+        for _ in range(args.starts):
+            service.stop()
+            began = time.perf_counter()
+            service.start()
+            times.append(time.perf_counter() - began)
+        print(f"Ready after {median(times):.1f} s ({min(times):.1f} to {max(times):.1f})")
+        report("At rest", service, args.each)
+        use(service.url, args.moves, args.sign_ins)
+        ((moves,),) = service.sql("SELECT count(*) FROM games_move WHERE kind = 'play'")
+        report(f"After {moves} moves and {args.sign_ins} sign-ins", service, args.each)
+
+
+if __name__ == "__main__":
+    main()

@@ -36,7 +36,7 @@ def report(when: str, service: Served, each: bool) -> None:
     processes = service.processes()
     print(f"{when}: {memory_mb(processes):.0f} MB in {len(processes)} processes", flush=True)
     for process in processes if each else ():
-        print(f"  {memory_mb([process]):5.1f} {process.name()}")
+        print(f"  {memory_mb([process]):5.1f} {' '.join(process.cmdline())[:60].strip()}")
 
 
 def main() -> None:

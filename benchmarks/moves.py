@@ -94,7 +94,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--rounds", type=int, default=12)
     parser.add_argument("--seconds", type=int, default=2, help="of each burst")
-    parser.add_argument("--rate-limits", choices=["on", "off"], default="off")
+    parser.add_argument("--rate-limits", choices=["on", "off"], default="on")
     args = parser.parse_args()
     games = args.games
     with (
@@ -113,7 +113,7 @@ def main() -> None:
         stack.add_roles("web", "worker", "beat", web_processes=2)
         bench = Bench(stack, args.seconds)
         moves, reads = played.moves(CONNECTIONS), played.reads(CONNECTIONS)
-        unchanged = old.reads(CONNECTIONS, header=f'If-None-Match: "{old.revision}-0"')
+        unchanged = old.reads(CONNECTIONS, unchanged=True)
         for sources, status in ((moves, 201), (reads, 200), (unchanged, 304)):
             burst(stack.url, sources, status, 1)  # warms up
         for _ in range(args.rounds):

@@ -21,7 +21,7 @@ class Tables:
         self.players = range(numbers.start * 4, numbers.start * 4 + len(numbers) * 4 // reuse)
         templates = [bulk.played_game(version) for _ in range(TEMPLATES)]
         self.scripts = [list(_rest_of(template)) for template in templates]
-        self.revision = templates[0].game.revision
+        self.revisions = [table.revision_for(table.hands[0].player_id) for table in templates]
         bulk.add_players(self.players)
         bulk.copy_games(templates, numbers, self.players)
 
@@ -30,12 +30,12 @@ class Tables:
         return [self._moves(self.numbers[n::connections], each) for n in range(connections)]
 
     def reads(
-        self, connections: int, path: str = "/games/{id}", header: str = ""
+        self, connections: int, path: str = "/games/{id}", *, unchanged: bool = False
     ) -> list[Iterator[bytes]]:
-        ready = [
-            request(path.format(id=bulk.game_id(n)), self._token(n, 0), header=header)
-            for n in self.numbers
-        ]
+        ready = []
+        for n in self.numbers:
+            header = f'If-None-Match: "{self.revisions[n % TEMPLATES]}-0"' if unchanged else ""
+            ready.append(request(path.format(id=bulk.game_id(n)), self._token(n, 0), None, header))
         return [cycle(ready[n::connections]) for n in range(connections)]
 
     def _moves(self, numbers: range, each: int) -> Iterator[bytes]:

@@ -69,7 +69,7 @@ class Served:
     def child(self, word: str) -> psutil.Process:
         """The direct child whose command line holds `word`."""
         children = psutil.Process(self.process.pid).children()
-        return next(child for child in children if word in child.cmdline())
+        return next(child for child in children if word in " ".join(child.cmdline()).split())
 
     def run(self, *arguments: str, **settings: str) -> "subprocess.CompletedProcess[str]":
         return subprocess.run(

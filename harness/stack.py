@@ -97,7 +97,7 @@ class Stack:
         return command
 
     def pid(self, part: str) -> int:
-        return (self.servers[part].process if part in self.servers else self.running[part]).pid
+        return (self.servers[part] if part in self.servers else self.running[part]).pid
 
     def web_workers(self, part: str) -> list[psutil.Process]:
         """The processes of a web server that take requests."""
@@ -108,8 +108,8 @@ class Stack:
 
     def kill(self, *parts: str) -> None:
         for part in parts:
+            kill_family(self.pid(part))
             process = self.servers[part].process if part in self.servers else self.running.pop(part)
-            kill_family(process.pid)
             process.wait()
 
     def wait_until_ready(self, seconds: float = 90) -> None:

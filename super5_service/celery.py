@@ -28,9 +28,19 @@ class FrugalScheduler(Scheduler):
     producer = None  # type: ignore[assignment]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
         self._sender = Sender()
         self._failing = False
+        super().__init__(*args, **kwargs)
+
+    def setup_schedule(self) -> None:
+        super().setup_schedule()
+        for entry in self.schedule.values():  # Celery would first wait for each one's interval
+            self.apply_entry(entry)
+
+    def send_due_tasks(self) -> None:
+        """A tick sends at most one task."""
+        for _ in self.schedule:
+            self.tick()
 
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
         try:

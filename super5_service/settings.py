@@ -176,8 +176,9 @@ DATABASES = {
         "OPTIONS": {
             # The pool's pauses between attempts keep doubling until `reconnect_timeout`.
             "pool": {
-                "min_size": 1,
+                "min_size": 0,
                 "max_size": sum(WORKLOAD_THREADS.values()) + 3,  # and the background threads
+                "max_idle": 10,  # each connection is a process of PostgreSQL's, of up to 7 MB
                 "timeout": 2,
                 "reconnect_timeout": 1,
             },

@@ -1,7 +1,6 @@
 from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
-from drf_spectacular.views import SpectacularSwaggerView
 
 from super5_service import browser_client, docs, health, metrics
 
@@ -15,7 +14,7 @@ urlpatterns = [
     path("api/v1/openapi.json", docs.Schema.as_view(), name="schema"),
     path("", browser_client.index),
     path("sw.js", browser_client.service_worker),
-    path("docs", SpectacularSwaggerView.as_view(authentication_classes=[])),
+    path("docs", docs.api_page),
     path("docs/errors", docs.errors_page),
     path("email/", include("players.pages")),
     path("", include("players.oauth.urls")),

@@ -37,7 +37,7 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(argv: list[str]) -> int:
-    # Each command imports only what it needs: `verify` and the supervisors never load Django.
+    # Each command imports only what it needs: `verify` and `health` never load Django.
     if argv[:1] == ["manage"]:
         from super5_service.cli.manage import manage
 

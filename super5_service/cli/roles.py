@@ -1,20 +1,27 @@
 """`super5 web`, `super5 worker` and `super5 beat`: one role each."""
 
-import logging.config
+import multiprocessing
 import os
 import resource
 import signal
+import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NoReturn
+
+from setproctitle import getproctitle, setproctitle
 
 from core.logs import logging_config
 from super5_service.cli import QUEUE_THREADS
 from super5_service.cli.checks import check_environment, free_address
+from super5_service.cli.preload import preload
 from super5_service.local import web_slots
 from super5_service.local.datadir import DataDir, StartError
+from super5_service.local.forks import CAN_FORK
 from super5_service.local.supervisor import Child, Supervisor, die_with_parent, stop_on_signals
 
 SUPER5 = (sys.executable, "-P", "-m", "super5_service")
@@ -25,10 +32,13 @@ def web(host: str, port: int, workers: int) -> None:
     from granian.constants import HTTPModes, Interfaces
     from granian.http import HTTP1Settings
     from granian.log import LogLevels
+    from prometheus_client import values
 
+    address = free_address(host, port)
     _prepare()
     _allow_many_sockets()
-    address = free_address(host, port)
+    if CAN_FORK:
+        multiprocessing.set_start_method("fork", force=True)  # for granian's processes
     os.environ[web_slots.ADDRESS_VARIABLE] = f"{address}:{port}"
     server = Granian(
         "super5_service.asgi:application",
@@ -48,9 +58,12 @@ def web(host: str, port: int, workers: int) -> None:
         workers_kill_timeout=5,
         log_level=LogLevels.warning,
         log_dictconfig=logging_config(),
+        process_name=getproctitle(),
     )
     with web_slots.shared_folder() as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = os.environ[web_slots.FOLDER_VARIABLE] = str(folder)
+        # The library looked for that folder when it was imported, which was too early.
+        values.ValueClass = values.get_value_class()  # type: ignore[no-untyped-call]
         threading.Thread(target=web_slots.kill_frozen_processes, args=[folder], daemon=True).start()
         server.serve(target_loader=_load_application, wrap_loader=False)
 
@@ -63,33 +76,43 @@ def worker(queue: str | None) -> None:
         with Supervisor() as supervisor:
             start_workers(supervisor)
             supervise(supervisor)
-    _celery(
-        "worker",
-        f"--queues={queue}",
-        f"--hostname={queue}-{os.getpid()}@%h",
-        "--include=games.tasks,ratings.tasks",
-        "--pool=threads",
-        f"--concurrency={QUEUE_THREADS[queue]}",
-        "--without-gossip",
-        "--without-mingle",
-        "--without-heartbeat",
+    running = _celery().Worker(
+        queues=[queue],
+        hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
+        pool_cls="threads",
+        concurrency=QUEUE_THREADS[queue],
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+        quiet=True,
     )
+    running.start()
+    sys.exit(running.exitcode)
 
 
 def beat() -> None:
     _prepare()
-    _celery("beat")
+    _celery().Beat(quiet=True).run()
+
+
+def role(name: str, command: Callable[..., None], **options: object) -> Child:
+    """One of this module's commands, in a fork of this process if the system allows."""
+    flags = (word for option, value in options.items() for word in (f"--{option}", str(value)))
+    arguments = [command.__name__, *flags]
+    if CAN_FORK:
+        return Child(name, ["super5", *arguments], in_fork=partial(command, **options))
+    return Child(name, [*SUPER5, *arguments])
 
 
 def start_workers(supervisor: Supervisor) -> None:
     for queue in QUEUE_THREADS:
-        supervisor.start(Child(f"The {queue} worker", [*SUPER5, "worker", "--queue", queue]))
+        supervisor.start(role(f"The {queue} worker", worker, queue=queue))
 
 
-def supervise(*supervisors: Supervisor) -> NoReturn:
-    logging.config.dictConfig(logging_config())
+def supervise(*supervisors: Supervisor, meanwhile: Callable[[], None] = lambda: None) -> NoReturn:
     while True:
-        time.sleep(0.2)
+        time.sleep(0.05)
+        meanwhile()
         for supervisor in supervisors:
             supervisor.revive()
 
@@ -103,7 +126,7 @@ def _prepare() -> None:
     if not os.environ.get("REDIS_URL"):
         data.create()
         (data.path / "broker").mkdir(exist_ok=True)
-    os.environ["SUPER5_DATABASE_TIMEOUTS"] = "on"
+    preload()
 
 
 def _allow_many_sockets() -> None:
@@ -119,14 +142,17 @@ def _load_application() -> Any:
     return application
 
 
-def _celery(*arguments: str) -> None:
+def _celery() -> Any:
     import warnings
 
     from celery.exceptions import SecurityWarning
-    from celery.signals import setup_logging
+    from celery.signals import beat_init, setup_logging, worker_ready
 
     from super5_service.celery import app
 
     warnings.simplefilter("ignore", SecurityWarning)  # about root; messages are JSON, never pickle
     setup_logging.connect(lambda **_: None, weak=False)  # keeps Celery from replacing our logging
-    app.start(["--quiet", *arguments])
+    title = getproctitle()
+    for started in (beat_init, worker_ready):  # by then Celery has put its own title in `ps`
+        started.connect(lambda **_: setproctitle(title), weak=False)
+    return app

@@ -1,18 +1,18 @@
 """`super5 serve`: the whole service from one command."""
 
 import os
-import subprocess
-import threading
 import time
+from collections.abc import Callable
 from typing import NoReturn
 
 from super5_service.cli.checks import check_database, check_environment, free_address, is_on
 from super5_service.cli.health import readiness
-from super5_service.cli.roles import SUPER5, start_workers, supervise
-from super5_service.local.backups import Backups
+from super5_service.cli.migrate import migrate
+from super5_service.cli.preload import preload
+from super5_service.cli.roles import role, start_workers, supervise, web
+from super5_service.local.backups import LOOK_EVERY_SECONDS, Backups
 from super5_service.local.broker import start_broker
-from super5_service.local.datadir import DataDir, StartError
-from super5_service.local.dumps import has_tables
+from super5_service.local.datadir import DataDir
 from super5_service.local.postgres import Cluster
 from super5_service.local.supervisor import Child, Supervisor, stop_on_signals
 
@@ -44,28 +44,28 @@ def serve(host: str, port: int, workers: int, data_dir: str | None) -> NoReturn:
             "SUPER5_BACKUP_FOLDER": str(backups.folder) if backups else "",
         }
         os.environ.update(found)
-        _migrate(backups)
+        preload()
+        migrate(database_url, backups)
         data.write_running_settings(found)
         began = time.monotonic()
-        flags = ["--host", host, "--port", str(port), "--workers", str(workers)]
-        roles.start(Child("The web server", [*SUPER5, "web", *flags]))
-        roles.start(Child("Beat", [*SUPER5, "beat"]))
+        roles.start(role("The web server", web, host=host, port=port, workers=workers))
         start_workers(roles)
-        roles.wait_until(lambda: _ready(address, port, began), "The service")
+        beat = _beat()
+        roles.wait_until(lambda: _ready(address, port, began), "The service", meanwhile=beat)
         print(f"Super 5 is ready at {url}", flush=True)
         if backups:
-            threading.Thread(target=backups.keep_up, daemon=True).start()
-        supervise(servers, roles)
+            title = ["super5", "backups"]
+            roles.start(
+                Child("The backup", title, in_fork=backups.keep_up, every=LOOK_EVERY_SECONDS)
+            )
+        supervise(servers, roles, meanwhile=beat)
 
 
-def _migrate(backups: Backups | None) -> None:
-    migrate = [*SUPER5, "manage", "migrate", "--verbosity=0", "--skip-checks"]
-    if backups and has_tables(backups.url):
-        if subprocess.run([*migrate, "--check"], stderr=subprocess.DEVNULL).returncode == 0:
-            return
-        backups.before_migration()
-    if subprocess.run(migrate).returncode:
-        raise StartError("The database could not be migrated.")
+def _beat() -> Callable[[], None]:
+    """A function that sends the tasks that are due. A process for that would take 14 MB."""
+    from super5_service.celery import FrugalScheduler, app
+
+    return FrugalScheduler(app).send_due_tasks
 
 
 def _ready(address: str, port: int, began: float) -> bool:

@@ -4,7 +4,6 @@ import logging
 import shutil
 import time
 from pathlib import Path
-from typing import NoReturn
 
 import psycopg
 
@@ -37,14 +36,12 @@ class Backups:
                 "Put that right, or go without by setting SUPER5_BACKUPS=off."
             ) from error
 
-    def keep_up(self) -> NoReturn:
-        """Run it in a thread."""
-        while True:
-            try:
-                self.daily()
-            except (StartError, OSError, psycopg.Error) as error:
-                log.error("The daily backup failed: %s", error)
-            time.sleep(LOOK_EVERY_SECONDS)
+    def keep_up(self) -> None:
+        """Call it every few minutes."""
+        try:
+            self.daily()
+        except (StartError, OSError, psycopg.Error) as error:
+            log.error("The daily backup failed: %s", error)
 
     def daily(self) -> None:
         """At most one a day, so that restarts cannot push the older ones out."""

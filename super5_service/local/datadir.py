@@ -51,6 +51,8 @@ class DataDir:
                     f"The data directory {self.path} is in use by another super5: "
                     "stop that one, or choose another with --data-dir."
                 ) from None
+            # Or the forks of a killed service would hold the lock until the last had stopped.
+            os.register_at_fork(after_in_child=lock.close)
             self._remove_leftovers(lock.read())  # what a killed run left behind
             sockets = tempfile.mkdtemp(prefix=_SOCKETS_PREFIX, dir="/tmp")
             os.chmod(sockets, 0o711)

@@ -7,15 +7,17 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from super5_service.local.datadir import StartError
+from super5_service.local.forks import Fork
 
 log = logging.getLogger("super5.supervisor")
 
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
 
@@ -29,31 +31,61 @@ def die_with_parent(by: signal.Signals) -> None:
 class Child:
     name: str
     command: Sequence[str]
+    # If given, a fork of this process runs it, and the command is only the fork's title.
+    in_fork: Callable[[], None] | None = field(default=None, kw_only=True)
     options: dict[str, Any] = field(default_factory=dict)  # for Popen
     stop_signal: signal.Signals = signal.SIGTERM
     prepare: Callable[[], None] | None = None  # runs before every start
-    process: "subprocess.Popen[bytes]" = field(init=False)
+    every: float | None = field(default=None, kw_only=True)  # seconds, for a job that ends
+    process: "subprocess.Popen[bytes] | Fork" = field(init=False)
     started_at: float = field(init=False)
 
     def start(self) -> None:
         if self.prepare:
             self.prepare()
         self.started_at = time.monotonic()
+        if self.in_fork:
+            self.process = Fork(" ".join(self.command), self._run_in_fork)
+            return
         self.process = subprocess.Popen(
             self.command,
             stdin=subprocess.DEVNULL,
             process_group=0,
-            preexec_fn=lambda: die_with_parent(self.stop_signal),
+            preexec_fn=self._take_signals,
             **self.options,
         )
+
+    def _run_in_fork(self) -> None:
+        assert self.in_fork
+        os.setpgid(0, 0)
+        self._take_signals()
+        try:
+            self.in_fork()
+        except StartError as error:
+            sys.exit(f"super5: {error}")
+
+    def _take_signals(self) -> None:
+        """In the new process, which has its parent's handlers and has the signals held."""
+        die_with_parent(self.stop_signal)
+        for number in _STOP_SIGNALS:
+            if callable(signal.getsignal(number)):
+                signal.signal(number, signal.SIG_DFL)
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+
+    @property
+    def pid(self) -> int:
+        assert self.process.pid
+        return self.process.pid
 
     @property
     def alive(self) -> bool:
         return self.process.poll() is None
 
     def kill_group(self) -> None:
+        if self.every and not self.alive:  # it ended long ago, and its id may be another's by now
+            return
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+            os.killpg(self.pid, signal.SIGKILL)
         self.process.wait()
 
 
@@ -73,6 +105,16 @@ def stop_on_signals() -> None:
 
     for number in numbers:
         signal.signal(number, stop)
+
+
+@contextmanager
+def _signals_held() -> Iterator[None]:
+    """Python ignores an exception from a hook around a fork, so a `Stopped` could get lost."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class Supervisor:
@@ -97,10 +139,17 @@ class Supervisor:
             child.kill_group()
 
     def start(self, child: Child) -> None:
-        child.start()
-        self.children.append(child)
+        with _signals_held():
+            child.start()
+            self.children.append(child)
 
-    def wait_until(self, ready: Callable[[], bool], what: str, seconds: float = 120) -> None:
+    def wait_until(
+        self,
+        ready: Callable[[], bool],
+        what: str,
+        seconds: float = 120,
+        meanwhile: Callable[[], None] = lambda: None,
+    ) -> None:
         give_up = time.monotonic() + seconds
         while not ready():
             for child in self.children:
@@ -109,12 +158,15 @@ class Supervisor:
                     raise StartError(f"{child.name} stopped while starting, with status {status}.")
             if time.monotonic() > give_up:
                 raise StartError(f"{what} was not ready after {seconds} seconds.")
-            time.sleep(0.05)
+            time.sleep(0.02)
+            meanwhile()
 
     def revive(self) -> None:
         for child in self.children:
-            if not child.alive and time.monotonic() > child.started_at + self.RESTART_SECONDS:
-                status = child.process.returncode
-                log.warning("%s died with status %s: restarting.", child.name, status)
+            rest = child.every or self.RESTART_SECONDS
+            if not child.alive and time.monotonic() > child.started_at + rest:
+                if (status := child.process.returncode) or not child.every:
+                    log.warning("%s died with status %s: restarting.", child.name, status)
                 child.kill_group()
-                child.start()
+                with _signals_held():
+                    child.start()

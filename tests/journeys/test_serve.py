@@ -65,7 +65,7 @@ def test_with_no_redis_timeouts_and_bots_still_run_and_dead_children_come_back(t
     with Served(deep, "--workers", "1", PATH=str(programs)) as service:
         assert (service.data_dir / "broker").is_dir()
         anna = Client(service.url)
-        for child in [service.child(word) for word in ("clock", "web", "beat", "-D")]:
+        for child in [service.child(word) for word in ("clock", "web", "notices", "-D")]:
             child.kill()
 
         def ready():

@@ -5,6 +5,10 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
+from django.db import connection
+
+from core.threads import IDLE_AFTER_SECONDS
+
 log = logging.getLogger("super5.hints")
 
 
@@ -28,11 +32,16 @@ class BackgroundBatcher:
     def _run(self) -> None:
         while True:
             with self._changed:
+                busy = self._changed.wait_for(lambda: self._pending, IDLE_AFTER_SECONDS)
+            if not busy:
+                connection.close()  # gives it back to the pool
+            with self._changed:
                 self._changed.wait_for(lambda: self._pending)
                 items, self._pending = self._pending, set()
             try:
                 self._deliver(items)
             except Exception as error:
                 log.warning("Could not send %s (%s).", self._name, type(error).__name__)
+                connection.close()
                 time.sleep(1)
             time.sleep(self._pause)

@@ -9,7 +9,6 @@ import asyncio
 import hashlib
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import aclosing
 from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeVar
@@ -21,7 +20,8 @@ from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from core.client_address import address_in
 from core.database_status import database_is_down
 from core.problems import Problem
-from core.workloads import WORKLOADS, Share, Workload, workload_of
+from core.threads import Threads
+from core.workloads import WORKLOADS, Share, Workload, route_of, workload_of
 from core.wsgi_environ import Environ, environ_without_body, with_body
 
 T = TypeVar("T")
@@ -33,6 +33,7 @@ Handler = Callable[[Environ], HttpResponseBase]
 # Keys of the environ. A refusal is made by the middleware, so that it has the usual headers.
 REFUSAL = "super5.refusal"  # the problem to answer with, instead of running the view
 GIVEN_UP = "super5.given_up"  # the request's first run is stuck, and may still finish
+ROUTE = "super5.route"  # what the path resolves to, if anything
 ACCOUNT = "super5.account"  # set by the view: whose token the request carried
 
 BODY_SECONDS = 10
@@ -41,9 +42,14 @@ DRAIN_BYTES = 16 * 1024 * 1024
 TOKENS_REMEMBERED = 10_000
 
 log = logging.getLogger("super5.gateway")
-_spare_threads = ThreadPoolExecutor(2)  # for refusals, as all others may be stuck on the database
+_spare_threads = Threads("spare", 2)  # for refusals, as all others may be stuck on the database
 _accounts: dict[bytes, object] = {}  # by the hash of the Authorization header, oldest first
 _current: ContextVar[tuple[Workload, object]] = ContextVar("workload and caller")
+_waiting: "set[asyncio.Future[Answer]]" = set()  # for a thread's answer
+
+
+class DatabaseFrozen(Exception):
+    pass
 
 
 class AsyncBody(NamedTuple):
@@ -65,7 +71,9 @@ class AsyncBodyResponse(HttpResponse):
 
 
 async def serve(handler: Handler, scope: Message, receive: Receive, send: Send) -> None:
-    environ, workload = environ_without_body(scope), workload_of(scope["method"], scope["path"])
+    environ = environ_without_body(scope)
+    environ[ROUTE] = route_of(scope["path"])
+    workload = workload_of(scope["method"], environ[ROUTE])
     header = environ.get("HTTP_AUTHORIZATION")
     token = hashlib.sha256(header.encode()).digest() if header else None
     # A token counts as a caller of its own until a view has told us its account.
@@ -124,25 +132,32 @@ async def _answer(share: Share, handler: Handler, environ: Environ, body: bytes)
     async with share.turn():
         if database_is_down():
             return await _on_spare_thread(handler, environ | {GIVEN_UP: True}, body)
-        work = share.threads.submit(_respond, handler, environ)
-        pending = asyncio.wrap_future(work)
-        while not pending.done():
-            await asyncio.wait([pending], timeout=1)
-            if not pending.done() and database_is_down():
-                pending.cancel()
-                work.add_done_callback(_discard)
-                return await _on_spare_thread(handler, environ | {GIVEN_UP: True}, body)
-        return pending.result()
+        pending = share.threads.run(_respond, handler, environ, discard=_discard)
+        _waiting.add(pending)
+        try:
+            return await pending
+        except DatabaseFrozen:
+            return await _on_spare_thread(handler, environ | {GIVEN_UP: True}, body)
+        finally:
+            _waiting.remove(pending)
+
+
+async def give_up_while_frozen() -> None:
+    """Run it as a task. One look a second costs less than a timer for each request."""
+    while True:
+        await asyncio.sleep(1)
+        for pending in _waiting if database_is_down() else ():
+            if not pending.done():
+                pending.set_exception(DatabaseFrozen())
 
 
 async def _on_spare_thread(handler: Handler, environ: Environ, body: bytes) -> Answer:
-    work = _spare_threads.submit(_respond, handler, with_body(environ, body))
-    return await asyncio.wrap_future(work)
+    return await _spare_threads.run(_respond, handler, with_body(environ, body))
 
 
-def _discard(work: "Future[Answer]") -> None:
-    if not work.cancelled() and isinstance(content := work.result()[1], AsyncBody):
-        content.finish()
+def _discard(answer: Answer) -> None:
+    if isinstance(content := answer[1], AsyncBody):
+        _spare_threads.run(content.finish)
 
 
 def _respond(handler: Handler, environ: Environ) -> Answer:

@@ -1,7 +1,5 @@
 """The way into Django for the API. Pages take the stock handler, with all the middleware."""
 
-import threading
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -12,24 +10,16 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.urls import resolve
 from django.utils.module_loading import import_string
 
+from core.gateway import ROUTE
 from core.wsgi_environ import Environ
-
-RECHECK_AFTER_SECONDS = 1
-
-
-_thread = threading.local()
 
 
 def prepare_connection() -> None:
-    """A busy thread keeps its database connection from one request to the next.
-
-    Fetching one from the pool, with its health check, costs as much as a query.
-    """
-    database, now = connections[DEFAULT_DB_ALIAS], time.monotonic()
-    suspect = database.errors_occurred or now > getattr(_thread, "recheck_at", 0)
-    if suspect and not database.in_atomic_block:  # a test may call us inside its transaction
+    """A busy thread keeps its connection from one request to the next, unless it has failed."""
+    database = connections[DEFAULT_DB_ALIAS]
+    # A test may call us inside its transaction.
+    if database.errors_occurred and not database.in_atomic_block:
         database.close()
-    _thread.recheck_at = now + RECHECK_AFTER_SECONDS
 
 
 class ApiHandler:
@@ -58,5 +48,6 @@ class PageHandler:
 
 
 def _call_view(request: Any) -> Any:
-    request.resolver_match = match = resolve(request.path_info, settings.ROOT_URLCONF)
+    match = request.META.get(ROUTE) or resolve(request.path_info, settings.ROOT_URLCONF)
+    request.resolver_match = match
     return match.func(request, **match.kwargs)

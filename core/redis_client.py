@@ -1,6 +1,7 @@
 """The Redis client for counts that replicas share. A request never waits long for it."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from functools import cache
@@ -28,7 +29,7 @@ def try_command(command: Callable[[redis.Redis], T]) -> T | None:
     if not settings.REDIS_URL or time.monotonic() < _skip_until:
         return None
     try:
-        return command(_client(settings.REDIS_URL))
+        return command(_client(settings.REDIS_URL, threading.get_ident()))
     except (redis.RedisError, OSError) as error:
         _skip_until = time.monotonic() + SKIP_SECONDS
         log.warning("Redis failed, so this process counts by itself: %s", error)
@@ -36,10 +37,12 @@ def try_command(command: Callable[[redis.Redis], T]) -> T | None:
 
 
 @cache
-def _client(url: str) -> redis.Redis:
+def _client(url: str, thread: int) -> redis.Redis:
+    """One for each thread: taking a connection from a pool costs as much as the command."""
     return redis.Redis(
         **redis_parameters(url),
         socket_timeout=TIMEOUT,
         socket_connect_timeout=TIMEOUT,
-        retry=Retry(NoBackoff(), 0),
+        single_connection_client=True,
+        retry=Retry(NoBackoff(), 1, supported_errors=(redis.ConnectionError,)),  # it may be stale
     )

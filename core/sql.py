@@ -1,32 +1,34 @@
 """Running hand-written statements on Django's connection, and telling database errors apart."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
-import psycopg
 from django.db import DEFAULT_DB_ALIAS, Error, InterfaceError, OperationalError, connections
 from psycopg.errors import DeadlockDetected, ForeignKeyViolation
+
+from core.postgres.pipeline import Params, Rows, Statement
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 DATABASE_DOWN = (OperationalError, InterfaceError)
 RACE_RETRIES = 3
+COMMIT: Statement = ("COMMIT", ())
 
 
-def rows(statement: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
+def rows(statement: str, params: Params) -> Rows:
+    return together((statement, params))[0]
+
+
+def together(*statements: Statement) -> list[Rows]:
+    """The rows of each, for one round trip."""
     database = connections[DEFAULT_DB_ALIAS]
     if database.connection is None:
         database.ensure_connection()
-    # A cursor that runs one statement again and again keeps its converters.
-    cursors = vars(database.connection).setdefault("super5_cursors", {})
     with database.wrap_database_errors:
-        if statement not in cursors:
-            cursors[statement] = psycopg.Cursor(database.connection)
-        with database.connection.limited():
-            cursors[statement].execute(statement, params, prepare=True)
-        return list(cursors[statement].fetchall())
+        found: list[Rows] = database.connection.run_together(statements)
+    return found
 
 
 def lost_connection(error: Exception) -> bool:

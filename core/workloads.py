@@ -8,12 +8,13 @@ import asyncio
 import math
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
+
+from core.threads import Threads
 
 T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Any])
@@ -49,12 +50,12 @@ class Share:
 
     async def run(self, function: Callable[..., T], *arguments: Any) -> T:
         async with self.turn():
-            return await asyncio.wrap_future(self.threads.submit(function, *arguments))
+            return await self.threads.run(function, *arguments)
 
 
 class Workload:
     def __init__(self, name: str, threads: int) -> None:
-        self.threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
+        self.threads = Threads(name, threads)
         # Moves are short and may wait for a lock. Other work can keep the interpreter busy.
         self.per_caller = max(threads // (2 if name == "moves" else 4), 1)
         self.last_used = -math.inf
@@ -86,10 +87,14 @@ def workload(name: str) -> Callable[[View], View]:
     return attach
 
 
-def workload_of(method: str, path: str) -> Workload:
+def route_of(path: str) -> ResolverMatch | None:
     try:
-        view = resolve(path if path.startswith("/admin/") else path.removesuffix("/") or "/").func
+        return resolve(path if path.startswith("/admin/") else path.removesuffix("/") or "/")
     except Resolver404:
-        return WORKLOADS["general"]
+        return None
+
+
+def workload_of(method: str, route: ResolverMatch | None) -> Workload:
+    view = route and route.func
     handler = getattr(getattr(view, "view_class", None), method.lower(), None)
     return WORKLOADS[getattr(getattr(handler, "endpoint", view), "workload", "general")]

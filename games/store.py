@@ -5,7 +5,9 @@ from datetime import datetime
 from typing import Any, TypeVar
 from uuid import UUID
 
+from django.db import DEFAULT_DB_ALIAS
 from django.db.models import JSONField, Model
+from django.db.models.base import ModelState
 from django.utils import timezone
 
 from core import sql
@@ -166,12 +168,15 @@ def lock(game_id: UUID, *, wait: bool = True) -> Table | None:
 
     Reading is a second statement, because one that waited for a lock sees the old hands.
     """
-    return read(game_id) if sql.rows(LOCK if wait else f"{LOCK} SKIP LOCKED", [game_id]) else None
+    locking = LOCK if wait else f"{LOCK} SKIP LOCKED"
+    locked, found = sql.together((locking, [game_id]), (READ_ONE, [game_id]))
+    return _table(found[0]) if locked else None
 
 
-def save(table: Table) -> bool:
+def save(table: Table, *, commit: bool = False) -> bool:
     """Write what changed in a locked table, and raise the revision of each view that changed.
 
+    With `commit`, the same round trip ends the transaction.
     Returns whether any notice has a channel to go out on.
     """
     game, hands = table.game, {}
@@ -190,9 +195,8 @@ def save(table: Table) -> bool:
     moves = [{column: getattr(move, column) for column in _MOVE} for move in table.new_moves]
     notices = feed.append_rows(table.new_notices, table.now)
     parts = {"game": changes, "hands": hands, "moves": moves, "notices": notices}
-    saved = sql.rows(
-        SAVE, {"game_id": game.id, **{name: _json(part) for name, part in parts.items()}}
-    )
+    saving = (SAVE, {"game_id": game.id, **{name: _json(part) for name, part in parts.items()}})
+    saved, *_ = sql.together(saving, sql.COMMIT) if commit else sql.together(saving)
     return any(to_send for (to_send,) in saved)
 
 
@@ -242,7 +246,12 @@ def _table(row: tuple[Any, ...]) -> Table:
 
 
 def _instance(model: type[M], columns: Sequence[str], values: Sequence[Any]) -> M:
-    return model.from_db("default", columns, values)
+    """What `from_db` gives, without the constructor's work for each of some sixty fields."""
+    row = model.__new__(model)
+    vars(row).update(zip(columns, values, strict=True))
+    row._state = ModelState()
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
 
 
 def _json(value: object) -> str:

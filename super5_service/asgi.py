@@ -52,7 +52,13 @@ async def _lifespan(receive: Receive, send: Send) -> None:
     sys.setswitchinterval(0.001)  # or a move waits 5 ms for a busy thread after each query
     monitor, slot = DatabaseMonitor(), Slot()
     monitor.start()
-    jobs = (hub.run(), move_probe.run(slot.name), slot.keep_touching(), _watch_for_alerts())
+    jobs = (
+        hub.run(),
+        move_probe.run(slot.name),
+        slot.keep_touching(),
+        gateway.give_up_while_frozen(),
+        _watch_for_alerts(),
+    )
     tasks = [asyncio.create_task(job) for job in jobs]
     _end_streams_on_signal()
     await send({"type": "lifespan.startup.complete"})

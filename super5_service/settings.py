@@ -178,7 +178,7 @@ DATABASES = {
             "pool": {
                 "min_size": 0,
                 "max_size": sum(WORKLOAD_THREADS.values()) + 3,  # and the background threads
-                "max_idle": 10,  # each connection is a process of PostgreSQL's, of up to 7 MB
+                "max_idle": 60,  # each connection is a process of PostgreSQL's, of up to 7 MB
                 "timeout": 2,
                 "reconnect_timeout": 1,
             },

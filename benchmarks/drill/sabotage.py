@@ -36,10 +36,10 @@ class Sabotage(AppConfig):
         save, post, create_game = store.save, http_post.post, creation.create_game
         play_card = play.play_card
 
-        def careless_save(table: Table) -> bool:
+        def careless_save(table: Table, *, commit: bool) -> bool:
             by_hand = [move for move in table.new_moves if move.by == "player"]
             if table.game.name == punctual.NAME:
-                return save(table)
+                return save(table, commit=commit)
             if by_hand and _strikes("an error"):
                 raise RuntimeError
             if by_hand and _strikes("a lost move"):
@@ -51,7 +51,7 @@ class Sabotage(AppConfig):
             kept = [told for told in table.new_notices if told.type != "your_turn"]
             if kept != table.new_notices and _strikes("a lost item"):
                 table.new_notices = kept
-            return save(table)
+            return save(table, commit=commit)
 
         def time_out_twice(table: Table) -> None:
             timeouts.time_out(table)

@@ -40,12 +40,12 @@ class MoveProbe:
         return self._passed_at is not None and time.monotonic() - self._passed_at <= longest_gap
 
     async def run(self, process_name: str) -> None:
-        self._name, loop = process_name, asyncio.get_running_loop()
+        self._name = process_name
         while True:
             try:
                 # A player reads the game before they move, and reads have threads of their own.
-                await loop.run_in_executor(WORKLOADS["general"].threads, lambda: None)
-                await loop.run_in_executor(WORKLOADS["moves"].threads, self._rehearse, process_name)
+                await WORKLOADS["general"].threads.run(lambda: None)
+                await WORKLOADS["moves"].threads.run(self._rehearse, process_name)
             except Error:
                 pass  # the gap in the heartbeat is the report
             except Exception:
@@ -55,9 +55,9 @@ class MoveProbe:
     async def sign_off(self) -> None:
         """Call it once `run` is cancelled. If the database is away, the row ages out instead."""
         if self._name and self.passing:
-            work = WORKLOADS["moves"].threads.submit(self._sign_off, self._name)
+            work = WORKLOADS["moves"].threads.run(self._sign_off, self._name)
             with suppress(Error, TimeoutError):
-                await asyncio.wait_for(asyncio.wrap_future(work), timeout=1)
+                await asyncio.wait_for(work, timeout=1)
 
     def _rehearse(self, process_name: str) -> None:
         prepare_connection()

@@ -26,6 +26,8 @@ class Busy(Exception):
 @contextmanager
 def locked(game_id: UUID, *, wait: bool = True) -> Iterator[Table]:
     """If the block changes the table, bots and orders reply, the clock is set and all is saved."""
+    database = transaction.get_connection()
+    outermost = not database.in_atomic_block
     with transaction.atomic():
         table = store.lock(game_id, wait=wait)
         if table is None:
@@ -35,8 +37,8 @@ def locked(game_id: UUID, *, wait: bool = True) -> Iterator[Table]:
             turns.play_automatic_turns(table)
             clocks.update_who_is_away(table)
             write_notices(table)
-            to_send = store.save(table)
-            transaction.on_commit(lambda: _after_commit(table, to_send))
+            to_send = store.save(table, commit=outermost and not database.needs_rollback)
+            database.on_commit(lambda: _after_commit(table, to_send))
 
 
 @contextmanager

@@ -6,8 +6,7 @@ It is sent after the commit and in batches: inside the transaction it would make
 from collections.abc import Iterable
 from uuid import UUID
 
-from django.db import connection
-
+from core import sql
 from core.background import BackgroundBatcher
 
 CHANNEL = "super5"
@@ -16,13 +15,9 @@ IDS_PER_MESSAGE = 200  # a payload may be 8,000 bytes
 
 def _notify(batch: set[str]) -> None:
     ids = list(batch)
-    try:
-        with connection.cursor() as cursor:
-            for start in range(0, len(ids), IDS_PER_MESSAGE):
-                payload = " ".join(ids[start : start + IDS_PER_MESSAGE])
-                cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, payload])
-    finally:
-        connection.close()
+    for start in range(0, len(ids), IDS_PER_MESSAGE):
+        payload = " ".join(ids[start : start + IDS_PER_MESSAGE])
+        sql.rows("SELECT pg_notify(%s, %s)", [CHANNEL, payload])
 
 
 _batcher = BackgroundBatcher("wake-ups", _notify, pause=0.025)

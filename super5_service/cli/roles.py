@@ -63,7 +63,7 @@ def web(host: str, port: int, workers: int) -> None:
     with web_slots.shared_folder() as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = os.environ[web_slots.FOLDER_VARIABLE] = str(folder)
         # The library looked for that folder when it was imported, which was too early.
-        values.ValueClass = values.get_value_class()  # type: ignore[no-untyped-call]
+        values.ValueClass = values.get_value_class()
         threading.Thread(target=web_slots.kill_frozen_processes, args=[folder], daemon=True).start()
         server.serve(target_loader=_load_application, wrap_loader=False)
 

@@ -120,7 +120,7 @@ def test_a_game_is_rated_once_after_a_crash_and_by_racing_workers(
     for _ in range(3):
         beats(anna, bram)
     with monkeypatch.context() as crashing:  # between storing the ratings and marking the game
-        crashing.setattr(writer.store, "save", lambda table: 1 / 0)
+        crashing.setattr(writer.store, "save", lambda table, commit: 1 / 0)
         update_ratings()
     assert rating(anna) is None
     together(*[update_ratings] * 3)

@@ -18,6 +18,8 @@ import psycopg
 import redis
 
 from benchmarks.drill.checks import Violation, violations
+from benchmarks.drill.devices import Device
+from benchmarks.drill.evidence import Evidence
 from benchmarks.drill.players import Log, Over, Player
 from harness import faults
 from harness.client import Client
@@ -35,6 +37,8 @@ IN_PLAY = "SELECT count(*) FROM games_game WHERE status = 'active' AND name = ''
 UNENDED = "SELECT count(*) FROM games_game WHERE status IN ('open', 'active') AND name = ''"
 UNSENT = """SELECT (SELECT count(*) FROM games_notice WHERE to_send)
                  + (SELECT count(*) FROM games_delivery WHERE status = 'pending')"""
+UNRATED = """SELECT count(*) FROM games_game
+             WHERE rated AND status = 'finished' AND rating_order IS NULL"""
 WIND_DOWN_SECONDS = 240
 PROGRESS_SECONDS = 15
 
@@ -54,11 +58,15 @@ class Drill:
         ]
         for player in self.players:
             player.call("POST", "/me/webhooks", {"url": receiver.url})
+        self.devices = {player: Device(receiver) for player in self.players[::2]}
+        for player, device in self.devices.items():
+            player.call("POST", "/me/push-subscriptions", device.subscription())
 
     def run(self, fault_count: int, calm_seconds: float) -> list[Violation]:
         jobs = [
             (partial(self._show_progress, time.monotonic()), PROGRESS_SECONDS),
             (self._keep_tables_full, 1.0),
+            (self._match_a_pair, 4.0),
             *((player.read_feed, 1.0) for player in self.players),
             *((player.take_turns, 0.1) for player in self.players),
         ]
@@ -100,7 +108,7 @@ class Drill:
             print(
                 f"{time.monotonic() - began:3.0f} s: {self.faults.total()} faults, "
                 f"{in_play} games in play, {len(self.log.sent)} moves answered, "
-                f"{len(self.receiver.received)} webhooks posted, {unsent} waiting",
+                f"{len(self.receiver.received)} posts received, {unsent} waiting",
                 file=sys.stderr,
             )
 
@@ -113,6 +121,13 @@ class Drill:
             wanted = round(self.games * 1.25) - self.stack.sql(UNENDED)[0][0]
             tables = [rng.sample(self.players, rng.randint(2, 4)) for _ in range(wanted)]
             list(hosts.map(lambda table: table[0].open_game(table[1:]), tables))
+
+    def _match_a_pair(self) -> None:
+        if self.opening:
+            pair = self.players[1].rng.sample(self.players, 2)
+            find = partial(Player.find_a_game, rated=len(self.log.matches) % 2 == 0)
+            with ThreadPoolExecutor(2) as both:
+                self.log.matches.append(list(both.map(find, pair)))
 
     def _in_play(self) -> int | None:
         with suppress(psycopg.OperationalError):
@@ -180,33 +195,42 @@ class Drill:
         self.opening = False
         self.hurry.set()
         with suppress(TimeoutError):  # the checks will say what is left
-            quiet = f"SELECT ({UNENDED}) + ({UNSENT})"
+            quiet = f"SELECT ({UNENDED}) + ({UNSENT}) + ({UNRATED})"
             eventually(lambda: self.stack.sql(quiet) == [(0,)], WIND_DOWN_SECONDS, every=0.5)
         time.sleep(1)  # for the last answers to reach the log
 
     def _judge(self) -> list[Violation]:
-        records = {}
+        games = self.stack.sql("SELECT id FROM games_game WHERE name = ''")
+        found = Evidence(
+            stored={str(game) for (game,) in games},
+            posts=[post for post in self.receiver.received if post.path == "/"],
+            pushes={player.name: device.pushed() for player, device in self.devices.items()},
+            faults=self.faults.total(),
+        )
         for player in self.players:
-            player.read_feed()
-            for item in player.feed:
-                if item["type"] == "game_over" and item["game_id"] not in records:
-                    records[item["game_id"]] = player.call(
-                        "GET", f"/games/{item['game_id']}/record"
-                    )[1]
-        stored = {
-            str(game) for (game,) in self.stack.sql("SELECT id FROM games_game WHERE name = ''")
-        }
-        by = Counter(move["by"] for record in records.values() for move in record["moves"])
+            found.ask(player)
+        self._report(found)
+        return list(violations(self.log, found))
+
+    def _report(self, found: Evidence) -> None:
+        by = Counter(move["by"] for record in found.records.values() for move in record["moves"])
         print(f"Faults: {self.faults.total()} {dict(self.faults)}")
         if counts := self.in_play_at_faults:
             print(f"Games in play at a fault: {min(counts)} at least, {median(counts):.0f} median")
-        print(f"Games: {len(stored)}. Moves: {by.total()} {dict(by)}")
-        items, posts = sum(map(len, self.log.feeds.values())), len(self.receiver.received)
-        print(f"Feed items: {items}. Webhook posts: {posts}")
+        views = found.views.values()
+        print(
+            f"Games: {len(found.stored)}, of which {len(self.log.matches)} matched, "
+            f"{sum(not view['seated'] for view in views)} hosted and "
+            f"{sum(view['rated'] for view in views)} rated"
+        )
+        print(f"Moves: {by.total()} {dict(by)}. Chat messages: {len(self.log.written)}")
+        print(f"Feed items: {sum(map(len, self.log.feeds.values()))}")
+        pushes = [push for pushed in found.pushes.values() for push in pushed]
+        for name, sent in (("Webhook posts", [p.json for p in found.posts]), ("Pushes", pushes)):
+            print(f"{name}: {len(sent)}, {len(sent) - len({item['id'] for item in sent})} repeated")
         print(f"Answers by status, 0 for none: {dict(self.log.statuses)}")
         print(f"Moves whose first answer was lost: {self.log.replayed}")
         print(f"Outages recorded: {self.stack.sql('SELECT count(*) FROM games_outage')[0][0]}")
-        return list(violations(self.log, stored, records, self.receiver.received))
 
 
 def main() -> int:

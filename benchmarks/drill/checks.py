@@ -1,20 +1,23 @@
 """What must hold afterwards. The clients' log is set against the records, never against itself."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 
+from benchmarks.drill.evidence import Evidence
 from benchmarks.drill.players import Log
 from games.engine.record import BadRecord, verify
 from harness.client import Json
-from harness.receiver import Received
 
 Violation = tuple[str, str]  # the promise, and how it was broken
+Item = tuple[str | None, str, int]  # whose feed it is for, its type and its version
 
 
-def violations(
-    log: Log, stored: set[str], records: dict[str, Json], posts: list[Received]
-) -> Iterator[Violation]:
+FIRST_RATING = 1500
+
+
+def violations(log: Log, found: Evidence) -> Iterator[Violation]:
+    stored, records = found.stored, found.records
     yield from (("answers", surprise) for surprise in log.surprises)
     if Counter(log.games) != Counter(stored):
         yield "games", f"{len(log.games)} were created, and {len(stored)} are stored"
@@ -26,8 +29,8 @@ def violations(
         except BadRecord as error:
             yield "records", f"{game}: {error}"
         yield from _timeouts(game, record["moves"], timedelta(seconds=log.turn_seconds))
-    yield from _feeds(log, records)
-    yield from _webhooks(log, posts)
+    for check in (_matches, _chat, _ratings, _feeds, _webhooks, _pushes):
+        yield from check(log, found)
 
 
 def _moves(log: Log, records: dict[str, Json]) -> Iterator[Violation]:
@@ -35,8 +38,12 @@ def _moves(log: Log, records: dict[str, Json]) -> Iterator[Violation]:
         (game, move["number"]): move for game, record in records.items() for move in record["moves"]
     }
     by_hand = Counter(
-        (*key, m["seat"], m["card"]) for key, m in kept.items() if m["by"] == "player"
+        (*key, m["seat"], m["card"]) for key, m in kept.items() if m["by"] == "player" and m["card"]
     )
+    for (game, number), move in kept.items():
+        resignation = (move["kind"], move["by"]) == ("leave", "player")
+        if resignation and (game, move["seat"]) not in log.resigned:
+            yield "moves", f"{game}: nobody asked for move {number}, a resignation"
     answered = Counter(sent for sent in log.sent if sent[0] in records)
     yield from (("moves", f"{move} was answered, and is not stored") for move in answered - by_hand)
     yield from (
@@ -61,47 +68,108 @@ def _timeouts(game: str, moves: list[Json], turn: timedelta) -> Iterator[Violati
             began = at
 
 
-def _feeds(log: Log, records: dict[str, Json]) -> Iterator[Violation]:
+def _matches(log: Log, found: Evidence) -> Iterator[Violation]:
+    """Of two who ask at once, one opens a game and the other joins it."""
+    for pair in log.matches:
+        seated = found.records.get(pair[0].game, {}).get("players", [])
+        if (
+            pair[0].game != pair[1].game
+            or {answer.status for answer in pair} != {200, 201}
+            or sorted(seated) != sorted(answer.player for answer in pair)
+        ):
+            yield "matching", f"{pair} led to the players {seated}"
+
+
+def _chat(log: Log, found: Evidence) -> Iterator[Violation]:
+    for game, stored in found.chats.items():
+        written = [message for where, message in log.written if where == game]
+        if sorted(written, key=lambda message: message["number"]) != stored:
+            yield "chat", f"{game}: {len(written)} were written, and {len(stored)} are stored"
+
+
+def _ratings(log: Log, found: Evidence) -> Iterator[Violation]:
+    """A rating counts each finished game once, and is the sum of the changes that those show."""
+    rated = [v for v in found.views.values() if v["rated"] and v["status"] == "finished"]
+    for name, rating in found.ratings.items():
+        changes = [s["rating_change"] for v in rated for s in v["seats"] if s["player"] == name]
+        games, value = (rating["games"], rating["value"]) if rating else (0, FIRST_RATING)
+        if None in changes or (games, value) != (
+            len(changes),
+            round(FIRST_RATING + sum(changes), 1),
+        ):
+            yield "ratings", f"{name} has {rating} after the changes {changes}"
+
+
+def _feeds(log: Log, found: Evidence) -> Iterator[Violation]:
     owed = Counter(
         (name, game, kind, version)
-        for game, record in records.items()
-        for seat, kind, version in _items_owed(record)
-        if (name := record["players"][seat])
+        for game, record in found.records.items()
+        for name, kind, version in (
+            *_items_about_the_table(found.views[game], found.chats[game]),
+            *_items_about_play(record),
+        )
+        if name
     )
     got = Counter(
-        (name, item["game_id"], item["type"], item["version"])
+        (name, item["game_id"], item["type"], 0 if item["type"] == "message" else item["version"])
         for name, items in log.feeds.items()
         for item in items
-        if item["game_id"] in records and item["type"] != "hand_dealt"  # a record has no orders
+        if item["game_id"] in found.records and item["type"] != "hand_dealt"  # orders are not kept
     )
     yield from (("feed", f"{item} is missing") for item in owed - got)
     yield from (("feed", f"{item} is doubled or unfounded") for item in got - owed)
 
 
-def _items_owed(record: Json) -> Iterator[tuple[int, str, int]]:
-    moves, on_turn = record["moves"], (0, 0)
-    for seat in range(len(record["players"])):
-        yield from [(seat, "game_started", 1), (seat, "game_over", len(moves))]
-        if seat:
-            yield seat, "invited", 0
-            if record["players"][seat]:
-                yield 0, "player_joined", 0
-    for move in moves:
-        if move["deadline"]:  # so the game had waited for a person
-            yield on_turn[0], "your_turn", on_turn[1]
+def _items_about_the_table(view: Json, chat: list[Json]) -> Iterator[Item]:
+    """A matched game has no creator. Nobody reads the chat, so each hears of it only once."""
+    creator = view["creator"]
+    for name in {creator, *(seat["player"] for seat in view["seats"])} - {None}:
+        yield from [(name, "game_started", 1), (name, "game_over", view["version"])]
+        if creator not in (name, None):
+            yield from [(name, "invited", 0), (creator, "player_joined", 0)]
+        if any(message["player"] != name for message in chat):
+            yield name, "message", 0
+
+
+def _items_about_play(record: Json) -> Iterator[Item]:
+    names, untold = record["players"], None
+    for move in record["moves"]:
+        if move["deadline"] and untold:  # so the game had waited for a person
+            yield untold
+            untold = None
         if move["by"] == "timeout" and move["seat"] is not None:
-            yield move["seat"], "turn_missed", move["number"]
+            yield names[move["seat"]], "turn_missed", move["number"]
         for event in move["events"]:
             if event["type"] == "turn_started":
-                on_turn = (event["seat"], move["number"])
+                untold = (names[event["seat"]], "your_turn", move["number"])
             elif event["type"] == "player_eliminated":
-                yield event["seat"], "eliminated", move["number"]
+                yield names[event["seat"]], "eliminated", move["number"]
 
 
-def _webhooks(log: Log, posts: list[Received]) -> Iterator[Violation]:
-    """Each item is posted at least once, and always under one id."""
-    ids = Counter(item for item, _ in {(p.json["id"], p.headers["webhook-id"]) for p in posts})
-    for items in log.feeds.values():
+def _webhooks(log: Log, found: Evidence) -> Iterator[Violation]:
+    """Each item is posted, and always under one id."""
+    posts = [(post.json["id"], post.headers["webhook-id"]) for post in found.posts]
+    times, ids = Counter(item for item, _ in posts), Counter(item for item, _ in set(posts))
+    for name, items in log.feeds.items():
+        yield from _repeats("webhooks", name, [times[item["id"]] for item in items], found.faults)
         for item in items:
             if ids[item["id"]] != 1:
                 yield "webhooks", f"{item['id']} was posted under {ids[item['id']]} ids"
+
+
+def _pushes(log: Log, found: Evidence) -> Iterator[Violation]:
+    """Before a game's start, a daily limit for each sender may hold a push back."""
+    for name, pushed in found.pushes.items():
+        times, items = Counter(push["id"] for push in pushed), log.feeds[name]
+        yield from _repeats("push", name, times.values(), found.faults)
+        for item in items:
+            if item["version"] and not times[item["id"]]:
+                yield "push", f"{item['id']} was never pushed"
+        for unknown in times.keys() - {item["id"] for item in items}:
+            yield "push", f"{unknown} was pushed to {name}, whose feed does not have it"
+
+
+def _repeats(promise: str, name: str, times: Iterable[int], faults: int) -> Iterator[Violation]:
+    """An address gets one post at a time, so a fault can leave only one of them unmarked."""
+    if (repeats := sum(count - 1 for count in times if count)) > faults:
+        yield promise, f"{name} got {repeats} repeats, with {faults} faults"

@@ -6,11 +6,19 @@ import uuid
 from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 
 from harness.client import Client, Json
+
+
+class Answered(NamedTuple):
+    """A request for a match."""
+
+    player: str
+    status: int
+    game: str
 
 
 @dataclass
@@ -19,6 +27,9 @@ class Log:
     games: list[str] = field(default_factory=list)
     sent: list[tuple[str, int, int, str]] = field(default_factory=list)  # game, number, seat, card
     seen: list[tuple[str, Json]] = field(default_factory=list)  # game, and a move in an answer
+    matches: list[list[Answered]] = field(default_factory=list)  # each of two who asked at once
+    resigned: list[tuple[str, int]] = field(default_factory=list)  # game and seat
+    written: list[tuple[str, Json]] = field(default_factory=list)  # game, and a chat message
     feeds: dict[str, list[Json]] = field(default_factory=dict)
     statuses: Counter[int] = field(default_factory=Counter)  # 0 for no answer
     replayed: int = 0  # moves that were stored, though a fault took the first answer
@@ -57,18 +68,29 @@ class Player:
             time.sleep(0.3)
         raise Over
 
+    def create(self, path: str, body: Json) -> tuple[int, Any]:
+        return self.call("POST", path, body, **{"Idempotency-Key": uuid.uuid4().hex})
+
     def open_game(self, guests: list["Player"]) -> None:
-        bots = self.rng.choice([[], [], ["steady"], ["expert"]])
+        """One in five is rated, and one in four is hosted, if it has guests enough."""
+        rated, hosted = self.rng.random() < 0.2, len(guests) > 1 and self.rng.random() < 0.25
+        bots = [] if rated else self.rng.choice([[], [], ["steady"], ["expert"]])
         options = {
-            "players": 1 + len(guests) + len(bots),
+            "players": (not hosted) + len(guests) + len(bots),
+            "seated": not hosted,
             "invite": [guest.name for guest in guests],
             "bots": bots,
-            "lives": self.rng.choice([1, 2]),
-            "hand_size": self.rng.choice([3, 5]),
             "clock": {"turn_seconds": self.log.turn_seconds, "max_misses": 4},
         }
-        _, game = self.call("POST", "/games", options, **{"Idempotency-Key": uuid.uuid4().hex})
+        short = {"lives": self.rng.choice([1, 2]), "hand_size": self.rng.choice([3, 5])}
+        _, game = self.create("/games", options | ({"rated": True} if rated else short))
         self.log.games.append(game["id"])
+
+    def find_a_game(self, *, rated: bool) -> Answered:
+        status, game = self.create("/match", {"players": 2, "turn_seconds": 60, "rated": rated})
+        if status == 201:
+            self.log.games.append(game["id"])
+        return Answered(self.name, status, game["id"])
 
     def read_feed(self) -> None:
         while page := self.call("GET", f"/me/feed?limit=200&after={self.cursor}")[1]["results"]:
@@ -86,7 +108,18 @@ class Player:
             if self.hurry.is_set() or at <= time.monotonic():
                 del self._play_at[game_id]
                 if (game := self.call("GET", f"/games/{game_id}")[1])["you"]["legal"]:
-                    self._play(game)
+                    self._take_turn(game)
+
+    def _take_turn(self, game: Json) -> None:
+        path = f"/games/{game['id']}"
+        if self.rng.random() < 0.15:
+            _, message = self.create(f"{path}/messages", {"text": uuid.uuid4().hex})
+            self.log.written.append((game["id"], message))
+        if game["rules"]["lives"] > 2 and self.rng.random() < 0.15:  # or it would outlast the drill
+            self.call("POST", f"{path}/resign")
+            self.log.resigned.append((game["id"], game["you"]["seat"]))
+        else:
+            self._play(game)
 
     def _play(self, game: Json) -> None:
         you, card = game["you"], self.rng.choice(game["you"]["legal"])

@@ -27,18 +27,19 @@ class Sabotage(AppConfig):
 
         from core.problems import unavailable
         from games import store
-        from games.services import creation, play, sweep, timeouts, turns
+        from games.services import chat, creation, matching, play, sweep, timeouts, turns
         from games.table import Table
         from harness import punctual
         from notifications.channels import http_post
         from notifications.channels.base import Outcome
+        from ratings import rater
 
         save, post, create_game = store.save, http_post.post, creation.create_game
-        play_card = play.play_card
+        play_card, write, match, rate = play.play_card, chat.write, matching.match, rater._apply
 
         def careless_save(table: Table, *, commit: bool) -> bool:
             by_hand = [move for move in table.new_moves if move.by == "player"]
-            if table.game.name == punctual.NAME:
+            if table.game.name == punctual.NAME or table.game.matched:  # whose turns are long
                 return save(table, commit=commit)
             if by_hand and _strikes("an error"):
                 raise RuntimeError
@@ -66,7 +67,22 @@ class Sabotage(AppConfig):
             return play_card(game_id, *move, **details)
 
         def pretend_to_post(*request: Any) -> Outcome:
-            return Outcome(status_code=204) if _strikes("a lost post") else post(*request)
+            lost = _strikes("a lost push" if "/push/" in request[0] else "a lost post")
+            return Outcome(status_code=204) if lost else post(*request)
+
+        def write_twice(*request: Any) -> Any:
+            if _strikes("a doubled message"):
+                write(*request[:-1])  # without its idempotency key
+            return write(*request)
+
+        def rate_twice(results: Any) -> Any:
+            if _strikes("a game rated twice"):
+                rate(results)
+            return rate(results)
+
+        def claim_to_have_opened(*request: Any, **wishes: Any) -> tuple[Table, bool]:
+            table, opened = match(*request, **wishes)
+            return table, opened or _strikes("a game opened twice")
 
         def create_twice(*request: Any) -> Table:
             if not request[1].name and _strikes("a doubled game"):
@@ -79,6 +95,9 @@ class Sabotage(AppConfig):
             (http_post, "post", pretend_to_post),
             (creation, "create_game", create_twice),
             (play, "play_card", refuse_the_punctual),
+            (chat, "write", write_twice),
+            (rater, "_apply", rate_twice),
+            (matching, "match", claim_to_have_opened),
         ]
         for module, name, replacement in patches:
             setattr(module, name, replacement)

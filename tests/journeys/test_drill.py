@@ -23,4 +23,5 @@ def test_the_checks_catch_a_service_that_is_broken_on_purpose():
     done = drill("--games=16", "--faults=0", "--sabotage")
     assert done.returncode == 1
     promises = {"answers", "games", "moves", "records", "timeouts", "feed", "webhooks", "fairness"}
+    promises |= {"matching", "chat", "ratings", "push"}
     assert set(re.findall(r"VIOLATED (\w+)", done.stdout)) == promises, done

@@ -1,0 +1,32 @@
+"""What the service says afterwards, and what reached the receiver."""
+
+from dataclasses import dataclass, field
+
+from benchmarks.drill.players import Player
+from harness.client import Json
+from harness.receiver import Received
+
+
+@dataclass
+class Evidence:
+    stored: set[str]  # the ids of the games in the database
+    posts: list[Received]  # to webhooks
+    pushes: dict[str, list[Json]]  # by player
+    faults: int
+    # By game, for those that are over.
+    records: dict[str, Json] = field(default_factory=dict)
+    views: dict[str, Json] = field(default_factory=dict)
+    chats: dict[str, list[Json]] = field(default_factory=dict)
+    ratings: dict[str, Json | None] = field(default_factory=dict)  # by player
+
+    def ask(self, player: Player) -> None:
+        def get(path: str) -> Json:
+            return dict(player.call("GET", path)[1])
+
+        player.read_feed()
+        self.ratings[player.name] = get(f"/players/{player.name}")["rating"]
+        for item in player.feed:
+            if item["type"] == "game_over" and (game := item["game_id"]) not in self.records:
+                self.records[game] = get(f"/games/{game}/record")
+                self.views[game] = get(f"/games/{game}")
+                self.chats[game] = get(f"/games/{game}/messages?limit=200")["results"]

@@ -53,10 +53,8 @@ def _column_list(columns: Sequence[str], prefix: str = "") -> str:
 
 _GAME, _HAND, _MOVE = _columns(Game), _columns(Hand), _columns(Move, "id")
 _GAME_JSON = [f.attname for f in Game._meta.concrete_fields if isinstance(f, JSONField)]
-_GAME_SET, _HAND_SET = (
-    _column_list(_columns(Game, "id")),
-    _column_list(_columns(Hand, "id", "game_id")),
-)
+_GAME_SET = ", ".join(f'"{column}" = changed."{column}"' for column in _columns(Game, "id"))
+_HAND_SET = _column_list(_columns(Hand, "id", "game_id"))
 
 _BREAKS = """
     CASE WHEN p.quiet_from IS NOT NULL OR p.vacation_from IS NOT NULL THEN json_build_object(
@@ -99,11 +97,13 @@ REVISIONS = """
 LOCK = "SELECT true FROM games_game WHERE id = %s FOR NO KEY UPDATE"
 
 # Changes travel as JSON, and `json_populate_record` lays them over the row as it stands.
+# The game is joined to itself, since PostgreSQL keeps a copy of a `SET (...) = (SELECT ...)` for
+# each column: 2 MB in every connection. That is safe only because the row is locked.
 SAVE = f"""
     WITH game AS (
-        UPDATE games_game g
-        SET ({_GAME_SET}) = (SELECT {_GAME_SET} FROM json_populate_record(g, %(game)s::json))
-        WHERE g.id = %(game_id)s
+        UPDATE games_game g SET {_GAME_SET}
+        FROM games_game stored, json_populate_record(stored, %(game)s::json) changed
+        WHERE g.id = %(game_id)s AND stored.id = %(game_id)s
     ), hands AS (
         UPDATE games_hand h
         SET ({_HAND_SET}) = (

@@ -45,8 +45,9 @@ def main() -> None:
     parser.add_argument("--moves", type=int, default=5000)
     parser.add_argument("--sign-ins", type=int, default=200)
     parser.add_argument("--each", action="store_true", help="list each process's memory")
+    parser.add_argument("--workers", default="2", help="web processes")
     args = parser.parse_args()
-    with scratch_folder() as folder, Served(folder) as service:
+    with scratch_folder() as folder, Served(folder, "--workers", args.workers) as service:
         times = []
         for _ in range(args.starts):
             service.stop()

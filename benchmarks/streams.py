@@ -51,7 +51,6 @@ def main() -> None:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     with scratch_folder() as folder, Served(folder) as service, ExitStack() as exits:
-        print(f"Memory at rest: {memory_mb(service.processes()):.0f} MB")
         clients = [Client(service.url) for _ in range(-(-args.streams // STREAMS_AN_ACCOUNT))]
         print(f"Idle service: {hand_over(service.url, args.moves)}")
         before = memory_mb(service.processes())

@@ -9,7 +9,10 @@ Json = dict[str, Any]
 
 PASSWORD = "correct horse battery"
 
-http = httpx.Client(timeout=30, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0))
+# A connection for each request, so that each may reach another process. With a limit of no idle
+# connections instead, httpx can close one that another thread has just taken.
+ONE_USE = {"Connection": "close"}
+http = httpx.Client(timeout=30, trust_env=False, headers=ONE_USE)
 
 
 class Client:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import httpx
 
-from harness.client import Client, Json, start_game
+from harness.client import ONE_USE, Client, Json, start_game
 from harness.stack import Stack
 
 NAME = "punctual"  # of their games
@@ -21,10 +21,7 @@ class PunctualTables:
         self._clock = {"turn_seconds": turn_seconds}
         self._stopping = threading.Event()
         self._pairs = [[Client(stack.url) for _ in range(2)] for _ in range(tables)]
-        # A connection for each request, so that each may reach another process.
-        self._http = httpx.Client(
-            timeout=3, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0)
-        )
+        self._http = httpx.Client(timeout=3, trust_env=False, headers=ONE_USE)
 
     def __enter__(self) -> Self:
         self._threads = [

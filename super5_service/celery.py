@@ -34,13 +34,8 @@ class FrugalScheduler(Scheduler):
 
     def setup_schedule(self) -> None:
         super().setup_schedule()
-        for entry in self.schedule.values():  # Celery would first wait for each one's interval
-            self.apply_entry(entry)
-
-    def send_due_tasks(self) -> None:
-        """A tick sends at most one task."""
-        for _ in self.schedule:
-            self.tick()
+        # `super5 serve` is ready only after a sweep, and Celery would first wait for its interval.
+        self.apply_entry(self.schedule["sweep"])
 
     def apply_entry(self, entry: Any, producer: Any = None) -> None:
         try:

@@ -109,7 +109,7 @@ def start_workers(supervisor: Supervisor) -> None:
         supervisor.start(role(f"The {queue} worker", worker, queue=queue))
 
 
-def supervise(*supervisors: Supervisor, meanwhile: Callable[[], None] = lambda: None) -> NoReturn:
+def supervise(*supervisors: Supervisor, meanwhile: Callable[[], object] = lambda: None) -> NoReturn:
     while True:
         time.sleep(0.05)
         meanwhile()

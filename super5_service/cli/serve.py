@@ -61,11 +61,14 @@ def serve(host: str, port: int, workers: int, data_dir: str | None) -> NoReturn:
         supervise(servers, roles, meanwhile=beat)
 
 
-def _beat() -> Callable[[], None]:
-    """A function that sends the tasks that are due. A process for that would take 14 MB."""
+def _beat() -> Callable[[], object]:
+    """A function that sends a task if one is due. A process for that would take 14 MB.
+
+    With one task a call, idle tasks do not overlap, so each worker needs only one connection.
+    """
     from super5_service.celery import FrugalScheduler, app
 
-    return FrugalScheduler(app).send_due_tasks
+    return FrugalScheduler(app).tick
 
 
 def _ready(address: str, port: int, began: float) -> bool:

@@ -23,6 +23,11 @@ SETTINGS = {
     "timezone": "UTC",
     "max_connections": "200",
     "jit": "off",
+    # Memory that is taken at the start for what the service never does: large or serializable
+    # transactions, and replication.
+    "wal_buffers": "1MB",
+    "max_pred_locks_per_transaction": "10",
+    "max_logical_replication_workers": "0",
     # Failing rows and statements hold seeds and hands, so they stay out of the log.
     "log_error_verbosity": "terse",
     "log_min_error_statement": "panic",

@@ -148,7 +148,7 @@ class Supervisor:
         ready: Callable[[], bool],
         what: str,
         seconds: float = 120,
-        meanwhile: Callable[[], None] = lambda: None,
+        meanwhile: Callable[[], object] = lambda: None,
     ) -> None:
         give_up = time.monotonic() + seconds
         while not ready():

@@ -3,7 +3,8 @@
 import random
 import threading
 import time
-from typing import Any, Self
+from contextlib import suppress
+from typing import Self
 
 import httpx
 
@@ -11,14 +12,17 @@ from harness.client import ONE_USE, Client, Json, start_game
 from harness.stack import Stack
 
 NAME = "punctual"  # of their games
-_TIMEOUTS = """SELECT game_id, number FROM games_move m JOIN games_game g ON g.id = m.game_id
-               WHERE g.name = %s AND m."by" = 'timeout'"""
+_TIMEOUTS = """
+    SELECT game_id::text, number, m.at - m.took * interval '1 s', m.deadline, m.at
+    FROM games_move m JOIN games_game g ON g.id = m.game_id WHERE g.name = %s AND m."by" = 'timeout'
+"""
 
 
 class PunctualTables:
     def __init__(self, stack: Stack, turn_seconds: int, tables: int = 6) -> None:
         self.stack, self.moves = stack, 0
         self._clock = {"turn_seconds": turn_seconds}
+        self._requests: list[tuple[float, float, str, str]] = []  # sent, ended, what, and result
         self._stopping = threading.Event()
         self._pairs = [[Client(stack.url) for _ in range(2)] for _ in range(tables)]
         self._http = httpx.Client(timeout=3, trust_env=False, headers=ONE_USE)
@@ -41,8 +45,19 @@ class PunctualTables:
         for thread in self._threads:
             thread.join(60)
 
-    def timeouts(self) -> list[tuple[Any, ...]]:
-        return self.stack.sql(_TIMEOUTS, NAME)
+    def timeouts(self) -> list[str]:
+        """Each with what its player had tried, in seconds from the start of the turn."""
+        found = []
+        for game, number, began, deadline, at in self.stack.sql(_TIMEOUTS, NAME):
+            start = began.timestamp()
+            tried = [
+                f"{sent - start:.1f} to {ended - start:.1f} {what.split()[0]} {result}"
+                for sent, ended, what, result in self._requests
+                if game in what and ended > start and sent < at.timestamp()
+            ]
+            due = (deadline - began).total_seconds()
+            found.append(f"{game}: move {number} timed out a turn due at {due:.1f}, after {tried}")
+        return found
 
     def _play(self, pair: list[Client], game: Json) -> None:
         path = f"/games/{game['id']}"
@@ -62,11 +77,12 @@ class PunctualTables:
     def _retry(self, player: Client, method: str, path: str, body: Json | None = None) -> Json:
         for _ in range(600):
             url = f"{random.choice(list(self.stack.urls.values()))}/api/v1{path}"
-            try:
+            sent, answer = time.time(), None
+            with suppress(httpx.TransportError):
                 answer = self._http.request(method, url, json=body, headers=player.headers)
-                if answer.status_code < 500:
-                    return dict(answer.json())
-            except httpx.TransportError:
-                pass
+            result = str(answer.status_code) if answer else "no answer"
+            self._requests.append((sent, time.time(), f"{method} {path}", result))
+            if answer and answer.status_code < 500:
+                return dict(answer.json())
             time.sleep(0.2)
         raise TimeoutError(f"No answer to {method} {path}.")

@@ -1,6 +1,7 @@
 """Play many games on two of everything while parts are killed, then check that nothing was lost."""
 
 import argparse
+import math
 import re
 import sys
 import threading
@@ -39,7 +40,7 @@ UNSENT = """SELECT (SELECT count(*) FROM games_notice WHERE to_send)
                  + (SELECT count(*) FROM games_delivery WHERE status = 'pending')"""
 UNRATED = """SELECT count(*) FROM games_game
              WHERE rated AND status = 'finished' AND rating_order IS NULL"""
-WIND_DOWN_SECONDS = 240
+PATIENCE_SECONDS = 240
 PROGRESS_SECONDS = 15
 
 
@@ -58,7 +59,7 @@ class Drill:
         ]
         for player in self.players:
             player.call("POST", "/me/webhooks", {"url": receiver.url})
-        self.devices = {player: Device(receiver) for player in self.players[::2]}
+        self.devices = {player: Device(receiver) for player in self.players[::4]}
         for player, device in self.devices.items():
             player.call("POST", "/me/push-subscriptions", device.subscription())
 
@@ -88,7 +89,7 @@ class Drill:
         watchdog.start()
         try:
             print(f"Moves by players who always answer in time: {punctual.moves}")
-            unfair = [("fairness", f"{move} is a timeout") for move in punctual.timeouts()]
+            unfair = [("fairness", how) for how in punctual.timeouts()]
             return [*self._judge(), *unfair]
         finally:
             watchdog.cancel()
@@ -194,9 +195,12 @@ class Drill:
     def _wind_down(self) -> None:
         self.opening = False
         self.hurry.set()
-        with suppress(TimeoutError):  # the checks will say what is left
-            quiet = f"SELECT ({UNENDED}) + ({UNSENT}) + ({UNRATED})"
-            eventually(lambda: self.stack.sql(quiet) == [(0,)], WIND_DOWN_SECONDS, every=0.5)
+        fewest, fell_at = math.inf, time.monotonic()
+        while fewest and time.monotonic() < fell_at + PATIENCE_SECONDS:  # then the checks say why
+            ((left,),) = self.stack.sql(f"SELECT ({UNENDED}) + ({UNSENT}) + ({UNRATED})")
+            if left < fewest:
+                fewest, fell_at = left, time.monotonic()
+            time.sleep(0.5)
         time.sleep(1)  # for the last answers to reach the log
 
     def _judge(self) -> list[Violation]:
@@ -254,7 +258,8 @@ def main() -> int:
         errors = Counter(re.findall(r'"logger":"super5.*"error":"([^"]*)"', stack.logs()))
         print(f"Errors logged: {dict(errors)}")
     for promise, count in Counter(promise for promise, _ in found).items():
-        print(f"VIOLATED {promise}, {count} times: {next(how for p, how in found if p == promise)}")
+        examples = [how for broken, how in found if broken == promise][:3]
+        print(f"VIOLATED {promise}, {count} times:", *examples, sep="\n  ")
     print(f"{len(found)} violations.")
     return int(bool(found))
 

@@ -4,6 +4,7 @@ import random
 import threading
 import time
 from contextlib import suppress
+from itertools import groupby
 from typing import Self
 
 import httpx
@@ -51,12 +52,12 @@ class PunctualTables:
         for game, number, began, deadline, at in self.stack.sql(_TIMEOUTS, NAME):
             start = began.timestamp()
             tried = [
-                f"{sent - start:.1f} to {ended - start:.1f} {what.split()[0]} {result}"
+                (sent - start, ended - start, f"{what.split()[0]} {result}")
                 for sent, ended, what, result in self._requests
                 if game in what and ended > start and sent < at.timestamp()
             ]
             due = (deadline - began).total_seconds()
-            found.append(f"{game}: move {number} timed out a turn due at {due:.1f}, after {tried}")
+            found.append(f"{game}: move {number} was due at {due:.1f}, after {_in_short(tried)}")
         return found
 
     def _play(self, pair: list[Client], game: Json) -> None:
@@ -86,3 +87,12 @@ class PunctualTables:
                 return dict(answer.json())
             time.sleep(0.2)
         raise TimeoutError(f"No answer to {method} {path}.")
+
+
+def _in_short(requests: list[tuple[float, float, str]]) -> str:
+    """Requests in a row that took as long and ended alike are given as one."""
+    runs = []
+    for (seconds, outcome), alike in groupby(requests, lambda r: (round(r[1] - r[0]), r[2])):
+        run = list(alike)
+        runs.append(f"{run[0][0]:.1f} to {run[-1][1]:.1f}: {len(run)} {outcome} in {seconds} s")
+    return "; ".join(runs)

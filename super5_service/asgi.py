@@ -61,6 +61,7 @@ async def _lifespan(receive: Receive, send: Send) -> None:
     )
     tasks = [asyncio.create_task(job) for job in jobs]
     _end_streams_on_signal()
+    await move_probe.wait_for_first_try()
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for task in tasks:

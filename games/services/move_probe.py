@@ -20,6 +20,7 @@ from games.services import heartbeat
 from players.authentication import find_token
 
 PROBE_EVERY_SECONDS = 0.4
+FIRST_TRY_SECONDS = 5
 
 log = logging.getLogger("super5.heartbeat")
 
@@ -28,6 +29,7 @@ class MoveProbe:
     def __init__(self) -> None:
         self._name: str | None = None
         self._passed_at: float | None = None
+        self._tried = asyncio.Event()
         self._beating = threading.Lock()
         self._signed_off = False
 
@@ -50,7 +52,17 @@ class MoveProbe:
                 pass  # the gap in the heartbeat is the report
             except Exception:
                 log.exception("The rehearsal of a move failed.")
+            self._tried.set()
             await asyncio.sleep(PROBE_EVERY_SECONDS)
+
+    async def wait_for_first_try(self) -> None:
+        """Open the port only after this. Until then the sweep does not know the process, so if it
+        froze with players' requests in hand, their clocks would run on.
+
+        If the database is away, the process must open its port all the same, to say so.
+        """
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._tried.wait(), FIRST_TRY_SECONDS)
 
     async def sign_off(self) -> None:
         """Call it once `run` is cancelled. If the database is away, the row ages out instead."""

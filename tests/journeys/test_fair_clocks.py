@@ -1,5 +1,6 @@
 """Trouble that leaves the web server half alive costs nobody a turn, and then clocks run again."""
 
+import socket
 import time
 from datetime import UTC, datetime
 
@@ -7,7 +8,7 @@ import pytest
 
 from harness import faults
 from harness.client import Client, http, start_game
-from harness.processes import eventually, running
+from harness.processes import eventually, free_port, running
 from harness.punctual import PunctualTables
 from harness.stack import Stack
 from super5_service.local.broker import redis_program
@@ -36,6 +37,11 @@ def absent_game(stack):
 def timed_out_at(stack, game):
     first = "SELECT at FROM games_move WHERE game_id = %s AND number = 2"
     return eventually(lambda: stack.sql(first, game["id"]), 90)[0][0]
+
+
+def is_open(port):
+    with socket.socket() as caller:
+        return caller.connect_ex(("127.0.0.1", port)) == 0
 
 
 def assert_fair(stack, trouble, absent_game, meanwhile=lambda: None):
@@ -73,6 +79,21 @@ def test_a_locked_table_costs_no_turn_and_shows_in_readyz(stack, absent_game):
 
     locked = faults.table_locked(stack, "players_token")
     assert_fair(stack, locked, absent_game, lambda: eventually(not_ready, TROUBLE))
+
+
+def test_a_server_that_freezes_as_it_opens_its_port_is_known_and_so_stops_the_clocks(stack):
+    port = free_port()
+    stack.urls["web3"] = f"http://127.0.0.1:{port}"
+    stack.start("web3")
+    give_up_at = time.monotonic() + 60
+    while not (stack.web_workers("web3") and is_open(port)):
+        assert time.monotonic() < give_up_at
+        time.sleep(0.002)  # any longer, and a late first heartbeat could pass for a timely one
+    with faults.frozen(*stack.web_workers("web3")):
+        known = stack.sql("SELECT count(*) FROM games_webprocess WHERE name LIKE %s", f"%:{port} %")
+    stack.kill("web3")
+    del stack.urls["web3"]
+    assert known == [(1,)]
 
 
 def test_timeouts_resume_when_a_server_has_gone_for_good(stack):

@@ -28,12 +28,6 @@ def stack(tmp_path_factory):
         yield stack
 
 
-@pytest.fixture
-def absent_game(stack):
-    stack.wait_until_ready()
-    return start_game([Client(stack.url) for _ in range(2)], clock={"turn_seconds": TURN})
-
-
 def timed_out_at(stack, game):
     first = "SELECT at FROM games_move WHERE game_id = %s AND number = 2"
     return eventually(lambda: stack.sql(first, game["id"]), 90)[0][0]
@@ -44,8 +38,12 @@ def is_open(port):
         return caller.connect_ex(("127.0.0.1", port)) == 0
 
 
-def assert_fair(stack, trouble, absent_game, meanwhile=lambda: None):
+def assert_fair(stack, trouble, meanwhile=lambda: None):
+    stack.wait_until_ready()
+    absent = [Client(stack.url) for _ in range(2)]
     with PunctualTables(stack, TURN, tables=4) as tables:
+        # It starts last, or on a slow machine its turn could run out before the trouble began.
+        absent_game = start_game(absent, clock={"turn_seconds": TURN})
         with trouble:
             ends = time.monotonic() + TROUBLE
             meanwhile()
@@ -59,29 +57,30 @@ def assert_fair(stack, trouble, absent_game, meanwhile=lambda: None):
     assert waited.total_seconds() > TURN + 3
 
 
-def test_a_frozen_process_is_replaced_and_costs_no_turn(stack, absent_game):
+def test_a_frozen_process_is_replaced_and_costs_no_turn(stack):
     victim, other = stack.web_workers("web")
-    assert_fair(
-        stack, faults.frozen(victim), absent_game, lambda: eventually(lambda: not running(victim))
-    )
+    assert_fair(stack, faults.frozen(victim), lambda: eventually(lambda: not running(victim)))
     assert (running(other), len(stack.web_workers("web"))) == (True, 2)
 
 
-def test_a_server_that_dies_after_each_first_heartbeat_costs_no_turn(stack, absent_game):
-    assert_fair(stack, faults.crash_loop(stack, "web"), absent_game)
+def test_a_server_that_dies_after_each_first_heartbeat_costs_no_turn(stack):
+    assert_fair(stack, faults.crash_loop(stack, "web"))
 
 
-def test_a_locked_table_costs_no_turn_and_shows_in_readyz(stack, absent_game):
+def test_a_locked_table_costs_no_turn_and_shows_in_readyz(stack):
     def not_ready():
         answer = http.get(f"{stack.url}/readyz")
         report = answer.json()
         return (answer.status_code, report["database"], report["clocks"]) == (503, "ok", "stopped")
 
     locked = faults.table_locked(stack, "players_token")
-    assert_fair(stack, locked, absent_game, lambda: eventually(not_ready, TROUBLE))
+    assert_fair(stack, locked, lambda: eventually(not_ready, TROUBLE))
 
 
-def test_a_server_that_freezes_as_it_opens_its_port_is_known_and_so_stops_the_clocks(stack):
+def test_a_server_that_freezes_as_it_opens_its_port_is_known_and_so_stops_the_clocks(
+    stack, monkeypatch
+):
+    monkeypatch.setattr(stack, "web_processes", 1)
     port = free_port()
     stack.urls["web3"] = f"http://127.0.0.1:{port}"
     stack.start("web3")
@@ -90,7 +89,10 @@ def test_a_server_that_freezes_as_it_opens_its_port_is_known_and_so_stops_the_cl
         assert time.monotonic() < give_up_at
         time.sleep(0.002)  # any longer, and a late first heartbeat could pass for a timely one
     with faults.frozen(*stack.web_workers("web3")):
-        known = stack.sql("SELECT count(*) FROM games_webprocess WHERE name LIKE %s", f"%:{port} %")
+        # Taking the row away spares the next test a wait for it to age out.
+        known = stack.sql(
+            "DELETE FROM games_webprocess WHERE name LIKE %s RETURNING 1", f"%:{port} %"
+        )
     stack.kill("web3")
     del stack.urls["web3"]
     assert known == [(1,)]

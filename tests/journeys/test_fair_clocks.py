@@ -84,10 +84,8 @@ def test_a_server_that_freezes_as_it_opens_its_port_is_known_and_so_stops_the_cl
     port = free_port()
     stack.urls["web3"] = f"http://127.0.0.1:{port}"
     stack.start("web3")
-    give_up_at = time.monotonic() + 60
-    while not (stack.web_workers("web3") and is_open(port)):
-        assert time.monotonic() < give_up_at
-        time.sleep(0.002)  # any longer, and a late first heartbeat could pass for a timely one
+    # With longer pauses, a late first heartbeat could pass for a timely one.
+    eventually(lambda: stack.web_workers("web3") and is_open(port), 60, every=0.002)
     with faults.frozen(*stack.web_workers("web3")):
         # Taking the row away spares the next test a wait for it to age out.
         known = stack.sql(

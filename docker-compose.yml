@@ -59,6 +59,7 @@ services:
       - postgres
       - --max_connections=200
       - --jit=off
+      - --wal_compression=on
       - --wal_writer_delay=10s
       - --checkpoint_timeout=30min
       - --log_error_verbosity=terse

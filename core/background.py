@@ -9,11 +9,16 @@ from django.db import connection
 
 from core.threads import IDLE_AFTER_SECONDS
 
+LONGEST_PAUSE_SECONDS = 0.1
+
 log = logging.getLogger("super5.hints")
 
 
 class BackgroundBatcher:
-    """Gathers strings and delivers them in batches. A batch that fails is dropped."""
+    """Gathers strings and delivers them in batches. A batch that fails is dropped.
+
+    It then waits `pause` seconds for each string, so a busy process sends fewer, larger batches.
+    """
 
     def __init__(self, name: str, deliver: Callable[[set[str]], None], pause: float) -> None:
         self._name, self._deliver, self._pause = name, deliver, pause
@@ -44,4 +49,4 @@ class BackgroundBatcher:
                 log.warning("Could not send %s (%s).", self._name, type(error).__name__)
                 connection.close()
                 time.sleep(1)
-            time.sleep(self._pause)
+            time.sleep(min(self._pause * len(items), LONGEST_PAUSE_SECONDS))

@@ -1,6 +1,5 @@
 """The Celery app. A message only says "look now": every task finds its work in PostgreSQL."""
 
-import logging
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -10,13 +9,11 @@ from celery import Celery
 from django.conf import settings
 
 from core.service_urls import redis_parameters
-from core.sql import DATABASE_DOWN, drop_dead_connections
+from core.sql import surviving_failure
 
 Work = Callable[[], None]
 
 MAX_WAITING = 4  # messages in one queue
-
-log = logging.getLogger("super5.tasks")
 
 
 def _broker() -> tuple[str, dict[str, Any], dict[str, Any]]:
@@ -71,28 +68,19 @@ def task(name: str, *, one_at_a_time: bool = False) -> Callable[[Work], Work]:
 
     def register(work: Work) -> Work:
         @app.task(name=name)
+        @surviving_failure(name)  # Celery's own report would quote the error, which may hold a row
         def run() -> None:
             if not one_at_a_time:
-                _run_and_log(name, work)
+                work()
             elif running.acquire(timeout=0.1):  # long enough for the run that sent this to end
                 try:
-                    _run_and_log(name, work)
+                    work()
                 finally:
                     running.release()
 
         return work
 
     return register
-
-
-def _run_and_log(name: str, work: Work) -> None:
-    try:
-        work()
-    except DATABASE_DOWN as error:
-        log.warning("%s: the database did not answer (%s).", name, type(error).__name__)
-        drop_dead_connections()
-    except Exception:  # Celery's own report would quote the message, which may hold a row
-        log.exception("%s failed.", name)
 
 
 class Sender:

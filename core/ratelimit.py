@@ -11,6 +11,11 @@ from django.core.cache.backends.locmem import LocMemCache
 from core import redis_client
 from core.problems import Problem
 
+# Every request spends one of these, and most callers make only a few requests a minute. So a
+# process counts a caller's first few by itself, and spares the round trip to Redis.
+REQUEST_BUDGETS = {"read", "write", "move"}
+COUNTED_ALONE = 10
+
 _COUNT = """
 local count = redis.call('INCR', KEYS[1])
 if count == 1 then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
@@ -27,8 +32,11 @@ def spend(budget: str, who: object) -> None:
         return
     allowed, seconds = settings.RATE_LIMITS[budget]
     key = f"super5:rate:{budget}:{who}"
-    shared = redis_client.try_command(lambda client: client.eval(_COUNT, 1, key, seconds))
-    count, wait = cast("list[int] | None", shared) or _count_here(key, seconds)
+    count, wait = _count_here(key, seconds)
+    if budget not in REQUEST_BUDGETS or count > COUNTED_ALONE:
+        shared = redis_client.try_command(lambda client: client.eval(_COUNT, 1, key, seconds))
+        if shared:
+            count, wait = max([count, wait], cast("list[int]", shared))
     if count > allowed:
         raise Problem(
             "rate_limited",

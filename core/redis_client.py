@@ -1,7 +1,6 @@
 """The Redis client for counts that replicas share. A request never waits long for it."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable
 from functools import cache
@@ -29,7 +28,7 @@ def try_command(command: Callable[[redis.Redis], T]) -> T | None:
     if not settings.REDIS_URL or time.monotonic() < _skip_until:
         return None
     try:
-        return command(_client(settings.REDIS_URL, threading.get_ident()))
+        return command(_client(settings.REDIS_URL))
     except (redis.RedisError, OSError) as error:
         _skip_until = time.monotonic() + SKIP_SECONDS
         log.warning("Redis failed, so this process counts by itself: %s", error)
@@ -37,12 +36,10 @@ def try_command(command: Callable[[redis.Redis], T]) -> T | None:
 
 
 @cache
-def _client(url: str, thread: int) -> redis.Redis:
-    """One for each thread: taking a connection from a pool costs as much as the command."""
+def _client(url: str) -> redis.Redis:
     return redis.Redis(
         **redis_parameters(url),
         socket_timeout=TIMEOUT,
         socket_connect_timeout=TIMEOUT,
-        single_connection_client=True,
         retry=Retry(NoBackoff(), 1, supported_errors=(redis.ConnectionError,)),  # it may be stale
     )

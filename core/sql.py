@@ -1,6 +1,8 @@
 """Running hand-written statements on Django's connection, and telling database errors apart."""
 
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -16,6 +18,8 @@ T = TypeVar("T")
 DATABASE_DOWN = (OperationalError, InterfaceError)
 RACE_RETRIES = 3
 COMMIT: Statement = ("COMMIT", ())
+
+log = logging.getLogger("super5.tasks")
 
 
 def rows(statement: str, params: Params) -> Rows:
@@ -69,3 +73,17 @@ def drop_dead_connections() -> None:
     database = connections[DEFAULT_DB_ALIAS]
     database.close()
     database.pool.check()  # type: ignore[attr-defined]
+
+
+@contextmanager
+def surviving_failure(name: str) -> Iterator[None]:
+    """For one run of background work: log what it raises, and leave a sound connection behind."""
+    try:
+        yield
+    except DATABASE_DOWN as error:
+        log.warning("%s: the database did not answer (%s).", name, type(error).__name__)
+        with suppress(*DATABASE_DOWN):
+            drop_dead_connections()
+    except Exception:
+        log.exception("%s failed.", name)
+        connections[DEFAULT_DB_ALIAS].close()

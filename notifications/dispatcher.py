@@ -5,16 +5,12 @@ leases of its lanes run out.
 """
 
 import asyncio
-import logging
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
 from functools import cache
-
-from django.db import connection
 
 from core import sql
 from notifications import lanes, outbox, turns
@@ -22,8 +18,6 @@ from notifications import lanes, outbox, turns
 LOOK_EVERY = 1.0  # seconds, when nobody wakes it
 REPORT_EVERY = 0.9
 PAUSE = 0.01  # between rounds, so that each finds several turns to record
-
-log = logging.getLogger("super5.outbox")
 
 
 class Dispatcher:
@@ -90,15 +84,8 @@ class Dispatcher:
                 time.sleep(PAUSE)
 
     def _try_round(self, has_cause: bool) -> bool:
-        try:
+        with sql.surviving_failure("deliver"):
             return (has_cause or self._should_look()) and self.run_round()
-        except sql.DATABASE_DOWN as error:
-            log.warning("deliver: the database did not answer (%s).", type(error).__name__)
-            with suppress(*sql.DATABASE_DOWN):
-                sql.drop_dead_connections()
-        except Exception:
-            log.exception("deliver failed.")
-            connection.close()
         return False
 
 

@@ -20,7 +20,7 @@ def _notify(batch: set[str]) -> None:
         sql.rows("SELECT pg_notify(%s, %s)", [CHANNEL, payload])
 
 
-_batcher = BackgroundBatcher("wake-ups", _notify, pause=0.025)
+_batcher = BackgroundBatcher("wake-ups", _notify, pause=0.003)
 
 
 def wake(ids: Iterable[UUID]) -> None:

@@ -39,6 +39,7 @@ def web(host: str, port: int, workers: int) -> None:
     address = free_address(host, port)
     _prepare()
     _allow_many_sockets()
+    _let_threads_finish_their_turn()
     if CAN_FORK:
         multiprocessing.set_start_method("fork", force=True)  # for granian's processes
     os.environ[web_slots.ADDRESS_VARIABLE] = f"{address}:{port}"
@@ -135,6 +136,15 @@ def _allow_many_sockets() -> None:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+def _let_threads_finish_their_turn() -> None:
+    """Linux lets a thread that wakes interrupt the one that runs, but one of ours would then only
+    wait for the interpreter. Batch scheduling leaves that out, and keeps the same priority.
+    """
+    if sys.platform == "linux":
+        with suppress(OSError):  # a sandbox may forbid it
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 def _load_application() -> Any:

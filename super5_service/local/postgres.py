@@ -23,6 +23,8 @@ SETTINGS = {
     "timezone": "UTC",
     "max_connections": "200",
     "jit": "off",
+    # A slow game's move is mostly the first change to its pages, which are then logged whole.
+    "wal_compression": "on",
     # Memory that is taken at the start for what the service never does: large or serializable
     # transactions, and replication.
     "wal_buffers": "1MB",

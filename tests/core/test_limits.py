@@ -1,3 +1,4 @@
+from functools import partial
 from ipaddress import ip_network
 
 import pytest
@@ -8,6 +9,14 @@ from core.client_address import client_address
 from core.problems import Problem
 from harness.client import PASSWORD
 from tests.support import at, ok, refused, start, together
+
+
+def allowed(budget, who):
+    try:
+        ratelimit.spend(budget, who)
+    except Problem:
+        return False
+    return True
 
 
 def test_polling_too_fast_is_a_problem_and_never_costs_a_turn(anna, bram, limits):
@@ -42,18 +51,29 @@ def test_counting_is_atomic(transactional_db, where, limits, settings, request, 
         settings.REDIS_URL = request.getfixturevalue("redis_url")
     elif where == "dead redis":
         settings.REDIS_URL = f"unix://{request.getfixturevalue('tmp_path')}/none"
-    limits["read"] = (5, 60)
-
-    def allowed():
-        try:
-            ratelimit.spend("read", "anna")
-        except Problem:
-            return False
-        return True
-
+    limits["read"] = (15, 60)
     monkeypatch.setattr(redis_client, "TIMEOUT", 5)
-    assert sum(together(*[allowed] * 20)) == 5
-    assert bool(ratelimit._local._cache) == (where != "redis")
+    assert sum(together(*[partial(allowed, "read", "anna")] * 30)) == 15
+
+
+@pytest.mark.parametrize(("budget", "in_the_second"), [("move", 10), ("password", 0)])
+def test_a_second_process_shares_the_budget(
+    budget, in_the_second, limits, settings, redis_url, monkeypatch
+):
+    """Only the budgets that every request spends let each process count its first few alone."""
+    monkeypatch.setattr(redis_client, "_skip_until", 0)
+    monkeypatch.setattr(redis_client, "TIMEOUT", 5)
+    settings.REDIS_URL, limits[budget] = redis_url, (30, 60)
+    assert sum(allowed(budget, "bram") for _ in range(50)) == 30
+    ratelimit._local.clear()
+    assert sum(allowed(budget, "bram") for _ in range(50)) == in_the_second
+
+
+def test_a_few_moves_cost_no_round_trip_to_redis(limits, monkeypatch):
+    commands = []
+    monkeypatch.setattr(redis_client, "try_command", commands.append)
+    assert all(allowed("move", "anna") for _ in range(ratelimit.COUNTED_ALONE + 1))
+    assert len(commands) == 1
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,15 @@ def test_an_ordinary_move_is_a_heap_only_update(clock, anna, bram):
     assert updates() == (all_before + 1, heap_only_before + 1)
 
 
+def test_no_long_column_lies_between_those_that_every_move_changes(db):
+    """PostgreSQL would log it with each move."""
+    with connection.cursor() as cursor:
+        columns = connection.introspection.get_table_description(cursor, "games_game")
+    order = [column.name for column in columns]
+    changing = [order.index(name) for name in ("version", "revision", "total", "updated_at")]
+    assert {"name", "notes", "pile", "seed"}.isdisjoint(order[min(changing) : max(changing)])
+
+
 def test_the_sweep_puts_off_a_game_that_has_moved_on_and_comes_back_for_it(clock, anna, bram):
     game = start(anna, bram, clock={"turn_seconds": 60})
     first = Game.objects.get().deadline

@@ -4,10 +4,8 @@ It is a thread of the clock worker, because beat has no database to ask. Beat se
 now and then regardless, so work that `games.rest` does not know of is still done.
 """
 
-import logging
 import threading
 import time
-from contextlib import suppress
 
 from django.conf import settings
 
@@ -18,8 +16,6 @@ from games import rest
 AT_REST = ("play_automatic", "merge_matches", "sweep")
 # The sweep's beat waits for the disk. Coming last, it takes the other roles' beats along.
 AFTER_THE_OTHERS = 1.2
-
-log = logging.getLogger("super5.tasks")
 
 
 class Pacer:
@@ -38,15 +34,9 @@ class Pacer:
 
     def run(self) -> None:
         while True:
-            try:
+            with sql.surviving_failure("pacer"):
                 for task in self.tasks_to_send():
                     hint(task)
-            except sql.DATABASE_DOWN as error:
-                log.warning("pacer: the database did not answer (%s).", type(error).__name__)
-                with suppress(*sql.DATABASE_DOWN):
-                    sql.drop_dead_connections()
-            except Exception:
-                log.exception("The pacer failed.")
             time.sleep(1)
 
 

@@ -1,5 +1,6 @@
 """The service as it runs in production: each role a process that can be stopped by itself."""
 
+import shutil
 import subprocess
 import time
 from contextlib import ExitStack
@@ -137,6 +138,12 @@ class Stack:
 
     def redis(self) -> redis.Redis:
         return redis.Redis.from_url(self.redis_url, socket_timeout=2)
+
+    def copy_logs_and_data(self, target: Path) -> None:
+        target.mkdir(parents=True, exist_ok=True)
+        for log in self.folder.glob("*.log"):
+            shutil.copy(log, target)
+        subprocess.run([*SUPER5, "backup", target / "super5.dump"], env=self.environment)
 
     def logs(self) -> str:
         return "".join(path.read_text() for path in sorted(self.folder.glob("*.log")))

@@ -71,7 +71,7 @@ class Drill:
         for player, device in self.devices.items():
             player.call("POST", "/me/push-subscriptions", device.subscription())
 
-    def run(self, fault_count: int, calm_seconds: float) -> list[Violation]:
+    def run(self, fault_count: int, pause: float, calm_seconds: float) -> list[Violation]:
         jobs = [
             (partial(self._show_progress, time.monotonic()), PROGRESS_SECONDS),
             (self._keep_tables_full, 1.0),
@@ -87,14 +87,14 @@ class Drill:
             eventually(lambda: (self._in_play() or 0) >= self.games, 120)
             with PunctualTables(self.stack, self.log.turn_seconds) as punctual:
                 time.sleep(calm_seconds)
-                self._inflict(fault_count)
+                self._inflict(fault_count, pause)
             self._wind_down()
         finally:
             self.over.set()
             for thread in threads:
                 thread.join()
         self.over.clear()
-        watchdog = threading.Timer(120, self.over.set)
+        watchdog = threading.Timer(120 + fault_count, self.over.set)
         watchdog.start()
         try:
             print(f"Moves by players who always answer in time: {punctual.moves}")
@@ -147,7 +147,7 @@ class Drill:
             return int(self.stack.sql(IN_PLAY)[0][0])
         return None
 
-    def _inflict(self, count: int) -> None:
+    def _inflict(self, count: int, pause: float) -> None:
         """Each kind of fault comes up once a round. They overlap, and a few last over 10 s."""
         plan = [fault for _ in range(count) for fault in self.rng.sample(FAULTS, len(FAULTS))]
         back_at: dict[str, float] = {}
@@ -179,7 +179,7 @@ class Drill:
                 back_at[fault] = time.monotonic() + self.rng.choice([0, 0.5, 1, 1, 2, 2, 3, 12])
             self.hurry.clear()
             self.faults[fault.rstrip("12")] += 1
-            revive_until(time.monotonic() + self.rng.uniform(1.5, 4.5))
+            revive_until(time.monotonic() + pause * self.rng.uniform(0.5, 1.5))
         revive_until(max(back_at.values(), default=0))
         self.stack.wait_until_ready()
 
@@ -258,6 +258,8 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=200, help="kept in play (default: 200)")
     parser.add_argument("--faults", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1, help="fixes the faults and their timing")
+    parser.add_argument("--pause", type=float, default=3, help="mean seconds between faults")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="for the logs and a dump")
     parser.add_argument("--sabotage", action="store_true", help="break the service on purpose")
     args = parser.parse_args()
     settings = {"SUPER5_WEBHOOK_ALLOW": "127.0.0.0/8", "SUPER5_LOG_LEVEL": "WARNING"}
@@ -270,7 +272,11 @@ def main() -> int:
         Stack(folder, *ROLES, **settings) as stack,
     ):
         drill = Drill(stack, receiver, args.games, args.seed)
-        found = drill.run(args.faults, calm_seconds=0 if args.faults else 15)
+        try:
+            found = drill.run(args.faults, args.pause, calm_seconds=0 if args.faults else 15)
+        finally:
+            if args.keep:
+                stack.copy_logs_and_data(args.keep)
         errors = Counter(re.findall(r'"logger":"super5.*"error":"([^"]*)"', stack.logs()))
         print(f"Errors logged: {dict(errors)}")
     for promise, count in Counter(promise for promise, _ in found).items():

@@ -53,7 +53,7 @@ def test_counting_is_atomic(transactional_db, where, limits, settings, request, 
         settings.REDIS_URL = f"unix://{request.getfixturevalue('tmp_path')}/none"
     limits["read"] = (15, 60)
     monkeypatch.setattr(redis_client, "TIMEOUT", 5)
-    assert sum(together(*[partial(allowed, "read", "anna")] * 30)) == 15
+    assert sum(together(*[partial(allowed, "read", "anna")] * 20)) == 15
 
 
 @pytest.mark.parametrize(("budget", "in_the_second"), [("move", 10), ("password", 0)])

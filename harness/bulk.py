@@ -96,7 +96,8 @@ def copy_games(templates: Sequence[Table], numbers: range, players: range) -> No
         )
         copy(Hand, "games_hand", "game_id", game_id=which, player_id=who)
         copy(Move, "games_move", "game_id", game_id=which)
-        last = f"coalesce((SELECT last FROM games_feed WHERE player_id = {who}), 0)"
+        # The inner SELECT computes the id once, and not for each row that a scan of feeds meets.
+        last = f"coalesce((SELECT last FROM games_feed WHERE player_id = (SELECT {who})), 0)"
         number = f"{last} + row_number() OVER (PARTITION BY {who} ORDER BY n, t.number)"
         copy(Notice, seated, "game_id", game_id=which, player_id=who, number=number)
         cursor.execute(

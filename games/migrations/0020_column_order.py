@@ -26,7 +26,6 @@ MOVE_TO_THE_END = [
     # Unlike an UPDATE, this writes the table afresh and leaves no dead rows.
     for_each("ALTER {name} TYPE {type} USING old_{name}, DROP old_{name}"),
     for_each("ALTER {name} SET NOT NULL"),
-    "ANALYZE games_game",
 ]
 
 

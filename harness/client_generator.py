@@ -172,8 +172,8 @@ class _Route:
         if "Idempotency-Key" in self._parameters("header"):
             self.keywords.append("idempotency_key: str | None = None")
             yield 'headers={"Idempotency-Key": idempotency_key or new_key()}'
-        elif self.method == "POST" and not self.path.startswith("/games/"):
-            yield "repeatable=False"  # only writes to games promise to be safe to send again
+        elif self.method == "POST" and not self.path.startswith(("/games/", "/tournaments/")):
+            yield "repeatable=False"  # only writes to those promise to be safe to send again
 
     def _parameters(self, where: str) -> Json:
         listed = self.operation.get("parameters", ())

@@ -803,7 +803,7 @@ class Routes(Transport):
 
         No more rounds are drawn. Games in progress go on, and still count.
         """
-        return self._call("POST", f"/tournaments/{segment(id)}/cancel", repeatable=False)
+        return self._call("POST", f"/tournaments/{segment(id)}/cancel")
 
     def join_tournament(self, id: str, *, code: str | None = OMIT) -> types.Tournament:
         """Enter a tournament, or come back after withdrawing.
@@ -811,16 +811,14 @@ class Routes(Transport):
         Entering is consent to be seated in each round. The draw keeps you apart from those
         whom you block where it can.
         """
-        return self._call(
-            "POST", f"/tournaments/{segment(id)}/join", body={"code": code}, repeatable=False
-        )
+        return self._call("POST", f"/tournaments/{segment(id)}/join", body={"code": code})
 
     def leave_tournament(self, id: str) -> None:
         """Leave a tournament.
 
         After the start you are `withdrawn`: your game goes on, and your points and rank stay.
         """
-        self._call("POST", f"/tournaments/{segment(id)}/leave", repeatable=False)
+        self._call("POST", f"/tournaments/{segment(id)}/leave")
 
     def remove_entrant(self, id: str, username: str) -> None:
         """Remove an entrant from your tournament, for good."""
@@ -828,9 +826,7 @@ class Routes(Transport):
 
     def preview_tournament(self, id: str, *, code: str | None = OMIT) -> types.TournamentPreview:
         """Read what a private tournament's link may say about it."""
-        return self._call(
-            "POST", f"/tournaments/{segment(id)}/preview", body={"code": code}, repeatable=False
-        )
+        return self._call("POST", f"/tournaments/{segment(id)}/preview", body={"code": code})
 
     def list_standings(self, id: str, *, limit: int = OMIT) -> Iterator[types.TournamentStanding]:
         """List a tournament's standings, best first."""
@@ -838,7 +834,7 @@ class Routes(Transport):
 
     def start_tournament(self, id: str) -> types.Tournament:
         """Start your tournament, which draws its first round."""
-        return self._call("POST", f"/tournaments/{segment(id)}/start", repeatable=False)
+        return self._call("POST", f"/tournaments/{segment(id)}/start")
 
     def list_tables(
         self, id: str, *, limit: int = OMIT, round: int = OMIT

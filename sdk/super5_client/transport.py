@@ -141,8 +141,9 @@ class Transport:
             else:
                 problem = _problem_in(response)
                 gone = problem.status == 404 and not isinstance(problem, Unavailable)
-                if gone and in_doubt and request.method == "DELETE":
-                    return response  # the attempt whose answer was lost has deleted it
+                removes = request.method == "DELETE" or request.url.path.endswith("/leave")
+                if gone and in_doubt and removes:
+                    return response  # the attempt whose answer was lost has taken it out of sight
                 in_doubt |= response.is_server_error or response.is_success
             if not isinstance(problem, Unavailable) or (in_doubt and not repeatable):
                 break

@@ -190,7 +190,7 @@ class NewTournament(TypedDict):
     max_players: NotRequired[int]
     """Default: `64`."""
     starts_at: NotRequired[str | None]
-    """At most 90 days ahead. With null, the organiser starts it."""
+    """Within 90 days of its creation. With null, the organiser starts it."""
     round_seconds: NotRequired[int | None]
     """Null is no limit. Default: `2592000`."""
     game: NotRequired[GameOptions]
@@ -287,7 +287,7 @@ class TournamentChange(TypedDict):
     visibility: NotRequired[Literal["private", "public"]]
     max_players: NotRequired[int]
     starts_at: NotRequired[str | None]
-    """At most 90 days ahead. With null, the organiser starts it."""
+    """Within 90 days of its creation. With null, the organiser starts it."""
 
 
 VacationRequest = TypedDict(

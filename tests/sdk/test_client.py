@@ -154,6 +154,13 @@ def test_a_proxys_404_is_no_proof_that_a_deletion_worked(pauses):
     assert len(requests) == 3
 
 
+@pytest.mark.parametrize("leave", ["leave_game", "leave_tournament"])
+def test_leaving_something_private_succeeds_though_the_first_answer_was_lost(pauses, leave):
+    client, requests = scripted(httpx.ReadTimeout(""), says(404, code="not_found"))
+    assert getattr(client, leave)("id") is None
+    assert len(requests) == 2
+
+
 def test_the_runner_waits_out_the_daily_cap_on_games(pauses):
     capped = says(409, retry_after=5000, code="quota_exceeded", detail="")
     client, requests = scripted(says(results=[], next=None), capped)

@@ -17,7 +17,7 @@ from tournaments.models import Status
 
 DAY = 86400
 ROUNDS, ENTRANTS, ROUND_SECONDS = range(1, 21), range(2, 257), range(10, 90 * DAY + 1)
-_STARTS_AT = "At most 90 days ahead. With null, the organiser starts it."
+_STARTS_AT = "Within 90 days of its creation. With null, the organiser starts it."
 
 
 class TournamentChange(StrictSerializer):

@@ -72,7 +72,7 @@ def link(tournament_id: UUID | None) -> str:
 def mail_to(player_ids: Iterable[UUID | None], kind: str, tournament: Tournament) -> None:
     """For news that has no game, and so no feed item."""
     willing = Player.objects.filter(pk__in=list(filter(None, player_ids)), email_confirmed=True)
-    details = {"name": tournament.name}
+    details = {"name": tournament.name, "mail_kinds": [MAIL_KIND]}
     AccountMail.objects.bulk_create(
         AccountMail(player=player, kind=kind, details=details)
         for player in willing.exclude(muted_mail__contains=[MAIL_KIND])

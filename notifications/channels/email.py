@@ -113,7 +113,7 @@ def _without_addresses(words: str) -> str:
 
 def _about_the_account(delivery: Delivery) -> EmailMessage:
     if wording := mail.about_the_account(delivery.type, delivery.player, delivery.details):
-        return mail.compose(delivery.player, wording)
+        return mail.compose(delivery.player, wording, wording.context.get("mail_kinds", ()))
     if delivery.type not in (AccountMail.CONFIRM, AccountMail.RESET):
         raise Skip("There is no confirmed address.")
     raise Skip("The address has changed or been confirmed since.")

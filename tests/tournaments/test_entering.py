@@ -122,7 +122,9 @@ def test_it_starts_by_itself_or_is_cancelled_with_a_mail(clock, inbox, anna, bra
         "cancelled",
         "open",
     ]
-    subjects = {mail["Subject"] for mail in inbox.fetch()}
+    mails = inbox.fetch()
+    assert all(mail["List-Unsubscribe"] for mail in mails)
+    subjects = {mail["Subject"] for mail in mails}
     assert subjects >= {"A tournament was cancelled", 'Play has begun in round 1 of "Winter"'}
     clock.wait(timedelta(days=90).total_seconds())
     work()
@@ -139,6 +141,14 @@ def test_an_organiser_has_a_cap_on_tournaments_and_on_games(clock, anna, bram, c
         clock.wait(seconds)
         work()
         assert second.view()["status"] == status
+
+
+def test_a_start_cannot_be_put_off_until_after_the_expiry(clock, anna):
+    event, day = Event(anna), 86400
+    clock.wait(60 * day)
+    too_late, in_time = (clock.after(days * day).isoformat() for days in (31, 29))
+    assert bad_field(anna.patch(event.path, starts_at=too_late)) == "starts_at"
+    ok(anna.patch(event.path, starts_at=in_time))
 
 
 def test_a_deleted_organiser_ends_only_what_is_open(anna, bram, cleo):

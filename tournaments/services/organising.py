@@ -1,6 +1,5 @@
 """What an organiser does. Each of these is safe to send again."""
 
-from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -27,7 +26,6 @@ _GAME_OPTIONS = (
     "mode", "lives", "hand_size", "deck", "rated", "autopilot",
     "turn_seconds", "max_misses", "reserve_seconds", "refill_seconds", "breaks",
 )  # fmt: skip
-FURTHEST_START = timedelta(days=90)
 
 
 @transaction.atomic
@@ -43,7 +41,7 @@ def create(
     tournament = Tournament(organiser=organiser, game_options=game_options, **fields)
     creation.require_fit_for_rating(options, within="game.")
     _require_deck_fits(tournament, "game.deck")
-    _require_near_future(tournament.starts_at)
+    _require_start_before_expiry(tournament)
     most = settings.MAX_TOURNAMENTS
     if Tournament.objects.filter(organiser=organiser, finished_at=None).count() >= most:
         raise Problem("quota_exceeded", f"You may organise {most} tournaments that have not ended.")
@@ -69,7 +67,8 @@ def edit(tournament_id: UUID, organiser_id: UUID, **wanted: Any) -> Tournament:
         if tournament.max_players < (entrants := tournament.entrants.count()):
             raise invalid("max_players", f"{entrants} have entered already.")
         _require_deck_fits(tournament, "max_players")
-        _require_near_future(changes.get("starts_at"))
+        if "starts_at" in changes:
+            _require_start_before_expiry(tournament)
         if "visibility" in changes:
             tournament.join_code = new_secret()
         tournament.due_at = rounds.starts_or_expires_at(tournament)
@@ -99,8 +98,8 @@ def _require_deck_fits(tournament: Tournament, field: str) -> None:
     creation.require_deck_fits(creation.Options(largest, **tournament.game_options), field)
 
 
-def _require_near_future(starts_at: datetime | None) -> None:
-    if starts_at and not timezone.now() < starts_at <= timezone.now() + FURTHEST_START:
-        raise invalid(
-            "starts_at", f"Must be in the future, at most {FURTHEST_START.days} days ahead."
-        )
+def _require_start_before_expiry(tournament: Tournament) -> None:
+    starts_at, expires_at = tournament.starts_at, tournament.created_at + rounds.OPEN_AT_MOST
+    if starts_at and not timezone.now() < starts_at <= expires_at:
+        days = rounds.OPEN_AT_MOST.days
+        raise invalid("starts_at", f"Must be in the future, within {days} days of its creation.")

@@ -619,7 +619,7 @@ export default {
   maxPlayers: "Most entrants",
   startsAt: "Start (optional)",
   startsAtHint: "Leave it empty to start it yourself.",
-  "invalid.starts_at": "Choose a moment in the next 90 days.",
+  "invalid.starts_at": "Choose a future moment, within 90 days of making the tournament.",
   tableSize: "Players at a table",
   roundCount: "Rounds",
   withAFinal: "And then a final",

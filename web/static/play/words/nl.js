@@ -631,7 +631,8 @@ export default {
   maxPlayers: "Hoogste aantal deelnemers",
   startsAt: "Begin (optioneel)",
   startsAtHint: "Laat leeg om het zelf te starten.",
-  "invalid.starts_at": "Kies een moment in de komende 90 dagen.",
+  "invalid.starts_at":
+    "Kies een moment in de toekomst, binnen 90 dagen na het aanmaken van het toernooi.",
   tableSize: "Spelers per tafel",
   roundCount: "Rondes",
   withAFinal: "En daarna een finale",

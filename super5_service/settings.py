@@ -40,7 +40,7 @@ TRUSTED_PROXIES = _networks("SUPER5_TRUSTED_PROXIES")
 WEBHOOK_ALLOW = _networks("SUPER5_WEBHOOK_ALLOW")
 LISTEN_URL = env.str("SUPER5_LISTEN_URL", "") or env.str("DATABASE_URL", "")
 ALERT_URL = env.str("SUPER5_ALERT_URL", "")
-# `super5 serve` and the Compose file say where their backups are.
+# Where the alerts look for backups. `super5 serve` and the Compose file set it for their own.
 BACKUP_FOLDER = env.str("SUPER5_BACKUP_FOLDER", "") if env.bool("SUPER5_BACKUPS", True) else ""
 BACKUP_COMMAND = env.str("SUPER5_BACKUP_COMMAND", "")
 METRICS_TOKEN = env.str("SUPER5_METRICS_TOKEN", "")

@@ -41,8 +41,9 @@ def serve(host: str, port: int, workers: int, data_dir: str | None) -> NoReturn:
             "SUPER5_PUBLIC_URL": os.environ.get("SUPER5_PUBLIC_URL") or url,
             "SUPER5_SECRET_KEY": data.secret_key(),
             "SUPER5_DATA_DIR": str(data.path),
-            "SUPER5_BACKUP_FOLDER": str(backups.folder) if backups else "",
         }
+        if backups:
+            found["SUPER5_BACKUP_FOLDER"] = str(backups.folder)
         os.environ.update(found)
         preload()
         migrate(database_url, backups)

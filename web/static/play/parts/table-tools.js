@@ -24,11 +24,13 @@ function optionsForm(game, patch) {
     const size = edited.has("players") ? Number(players) : undefined;
     if (size === game.seats.length && !confirm(t("reallyFillTable"))) return;
     const shown = /** @type {Schema["GameChange"]["visibility"]} */ (visibility);
+    // A change of size or visibility frees the seats, unless it says otherwise.
+    const touchesSeats = ["seats_reserved", "players", "visibility"].some((key) => edited.has(key));
     await patch({
       name: edited.has("name") ? name : undefined,
       visibility: edited.has("visibility") ? shown : undefined,
       players: size,
-      seats_reserved: Boolean(seats_reserved),
+      seats_reserved: touchesSeats ? Boolean(seats_reserved) : undefined,
     });
     toast(t("saved"));
   }

@@ -1,6 +1,13 @@
 """Train the expert bot's network and write its weights: `python -m benchmarks.tune_expert`.
 
-Needs numpy. Seat 0 learns by proximal policy optimisation, rewarded only for winning the game.
+Seat 0 learns by proximal policy optimisation, rewarded only for winning, over 39 million turns.
+Set OPENBLAS_NUM_THREADS=1. The run is seeded, but another processor or numpy (the weights are from
+2.4.6) may round differently and give other weights.
+
+Games are standard ones of two or five players, and a tenth have random lives and hand size. Each
+opponent is `steady` (55%), the network itself (28%), `steady` with a quarter of its cards chosen
+at random (12%), or `random` (5%). The trainer has its own simulator and features, which a test
+compares with the engine's and the bot's.
 """
 
 import argparse

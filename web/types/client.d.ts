@@ -1,4 +1,17 @@
 // The types that several of the client's modules share. They are global, so none needs an import.
+//
+// The client is checked against docs/openapi.json, so run `make schema` after changing the API.
+// Give each function's parameters a JSDoc type. `Schema["Name"]` gives any type of the schema.
+//
+// - A request: write the path in the call, and its body and answer follow from it. A path in a
+//   variable needs a cast to `const`. The query is not checked, nor is a body that is left out.
+// - A phrase: `t(key)`. A key built from one of the API's words needs a phrase for each word, and
+//   Dutch needs each English key. Where only some words have one, use `tIfAny`. Placeholders are
+//   not checked.
+// - A form: its handler takes `Fields`, or the request's type if the controls have its names.
+//   Every value is a string.
+// - A value that cannot be null here: `must(value)`, which throws if it is.
+// - A caught error: `.catch`, which gives a `Failure`, or `instanceof Problem`.
 
 type Phrases = typeof import("../static/play/words/en.js").default;
 type Phrase = keyof Phrases;

@@ -20,13 +20,13 @@ def for_each(action: str) -> str:
     return f"ALTER TABLE games_game {', '.join(actions)}"
 
 
-MOVE_TO_THE_END = [
+MOVE_TO_THE_END = (
     *(f"ALTER TABLE games_game RENAME {name} TO old_{name}" for name in LAST),
     for_each("ADD {name} {type}"),
     # Unlike an UPDATE, this writes the table afresh and leaves no dead rows.
     for_each("ALTER {name} TYPE {type} USING old_{name}, DROP old_{name}"),
     for_each("ALTER {name} SET NOT NULL"),
-]
+)
 
 
 class Migration(migrations.Migration):

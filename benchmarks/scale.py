@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from datetime import timedelta
 from itertools import islice
 from multiprocessing import get_context
 from statistics import median
@@ -115,13 +116,17 @@ def deadlines(site: Site, count: int) -> None:
     )
     ids, at = {str(game).encode() for game, _ in due}, due[0][1]
     site.requests["Move"] = (r for r in site.requests["Move"] if r.split(b"/")[4] not in ids)
+    # An outage would put these deadlines off a little. Every other deadline is hours away.
     left = "SELECT 1 FROM games_game WHERE sweep_at <= %s AND deadline <= %s LIMIT 1"
-    moves = site.with_moves(lambda: eventually(lambda: not stack.sql(left, at, at), 300, 0.5))
+    late = at + timedelta(minutes=5)
+    moves = site.with_moves(lambda: eventually(lambda: not stack.sql(left, late, late), 300, 0.5))
     done = (
         "SELECT count(*), extract(epoch FROM max(at) - %s) FROM games_move WHERE \"by\" = 'timeout'"
     )
     ((handled, seconds),) = stack.sql(done, at)
     print(f"{handled} of {count} deadlines handled in {seconds:.1f} s; {moves}")
+    gaps = "SELECT role, (ended_at - started_at)::text FROM games_outage WHERE ended_at > %s"
+    print(f"Outages meanwhile: {stack.sql(gaps, at - timedelta(seconds=5)) or 'none'}")
 
 
 def main() -> None:

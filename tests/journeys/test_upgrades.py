@@ -108,7 +108,7 @@ def test_a_backup_of_a_running_service_restores_into_a_new_data_directory(served
         assert play_on(moved, game)["status"] == "finished"
 
 
-def test_migrating_the_first_release_rewrites_no_table_and_mends_what_it_got_wrong(tmp_path):
+def test_migrating_the_first_release_rewrites_one_table_and_mends_what_it_got_wrong(tmp_path):
     files = "SELECT relname, relfilenode FROM pg_class WHERE relkind = 'r' AND relname ~ '^games_'"
     with Released(tmp_path) as stack:
         before = stack.sql(files)
@@ -120,7 +120,7 @@ def test_migrating_the_first_release_rewrites_no_table_and_mends_what_it_got_wro
                WHERE username IN ('demo.anna', 'veteran')"""
         )
         stack.manage("migrate")
-        assert set(stack.sql(files)) >= set(before) > set()
+        assert [table for table, _ in set(before) - set(stack.sql(files))] == ["games_game"]
         assert stack.sql("SELECT DISTINCT status FROM games_game WHERE failure <> ''") == [
             ("active",)
         ]

@@ -99,7 +99,7 @@ def _require_deck_fits(tournament: Tournament, field: str) -> None:
 
 
 def _require_start_before_expiry(tournament: Tournament) -> None:
-    starts_at, expires_at = tournament.starts_at, tournament.created_at + rounds.OPEN_AT_MOST
+    starts_at, expires_at = tournament.starts_at, rounds.expiry_of(tournament)
     if starts_at and not timezone.now() < starts_at <= expires_at:
         days = rounds.OPEN_AT_MOST.days
         raise invalid("starts_at", f"Must be in the future, within {days} days of its creation.")

@@ -23,8 +23,12 @@ OPEN_AT_MOST = timedelta(days=90)
 QUOTA_LASTS = timedelta(hours=24)
 
 
+def expiry_of(tournament: Tournament) -> datetime:
+    return tournament.created_at + OPEN_AT_MOST
+
+
 def starts_or_expires_at(tournament: Tournament) -> datetime:
-    return min(filter(None, [tournament.starts_at, tournament.created_at + OPEN_AT_MOST]))
+    return min(filter(None, [tournament.starts_at, expiry_of(tournament)]))
 
 
 def start(tournament: Tournament) -> None:
@@ -39,7 +43,7 @@ def start(tournament: Tournament) -> None:
 
 def start_or_cancel_if_due(tournament: Tournament) -> None:
     now = timezone.now()
-    expires_at = tournament.created_at + OPEN_AT_MOST
+    expires_at = expiry_of(tournament)
     if tournament.starts_at and tournament.starts_at <= now:
         try:
             start(tournament)

@@ -10,7 +10,7 @@ NOT_THE_FAULTS := $(addprefix --ignore ,$(FAULTS) tests/debian_upgrade)
 PRETTIER := tests/node_modules/.bin/prettier --print-width 100
 TSC := tests/node_modules/.bin/tsc
 
-.PHONY: run quick test test-slow test-faults test-debian-upgrade lint lint-client schema messages drill install
+.PHONY: run quick test test-slow test-faults test-debian-upgrade lint lint-client schema client messages drill install
 
 run: .venv/ready
 	$(BIN)/super5 serve $(ARGS)
@@ -42,7 +42,7 @@ lint: install $(if $(shell command -v npm),lint-client)
 
 # The service worker is checked apart, since it has other globals than a page.
 lint-client: tests/node_modules/.package-lock.json
-	$(PRETTIER) --check web/static web/types backoffice/static tests/client
+	$(PRETTIER) --check web/static web/types web/bundle.mjs backoffice/static tests/client
 	node web/types/generate.mjs
 	$(TSC) --project web/types/tsconfig.json
 	$(TSC) --project web/types/tsconfig.worker.json
@@ -55,6 +55,10 @@ drill: install
 schema: install
 	$(BIN)/python -m harness.compatibility
 	$(BIN)/python -m harness.client_generator
+
+# Bundles the browser client into web/bundled. That is committed, so that a server needs no Node.
+client: tests/node_modules/.package-lock.json
+	node web/bundle.mjs
 
 # Collects the sentences of mail, push and `text`, and compiles their Dutch. It needs gettext.
 messages: install

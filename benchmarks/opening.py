@@ -40,7 +40,8 @@ def visit(context: BrowserContext, url: str) -> tuple[float, int]:
 
 def measure(service_url: str, visits: int) -> None:
     players = [Client(service_url) for _ in range(2)]
-    game = play_on(players, start_game(players), moves=60)
+    while not (game := play_on(players, start_game(players), moves=60))["turn"]:
+        pass  # A few games are over by then.
     player = players[game["turn"]["seat"]]
     session = {
         "token": player.token,

@@ -1,8 +1,8 @@
 """Serves the page at `/`, and the browser client's files under a URL that holds their version.
 
-The version is a hash of all the files. The page lists every file, and all are loaded at once, so a
-browser never mixes two versions and may cache them for ever. The files are also still served under
-/static/, because installed apps have stored those URLs.
+The version is a hash of all the files, so a browser never mixes two versions and may cache them for
+ever. The files are those that `make client` has bundled, or in debug mode the source itself. The
+source is also served under /static/, for the server's own pages and for installed apps.
 """
 
 import hashlib
@@ -16,7 +16,8 @@ from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
-FOLDER = Path(__file__).parent / "static" / "play"
+SOURCE = Path(__file__).parent / "static" / "play"
+BUNDLED = Path(__file__).parent / "bundled"
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
     "manifest-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -29,26 +30,25 @@ class Client(NamedTuple):
     files: dict[str, bytes]
 
 
-def read_client() -> Client:
-    paths = sorted(path for path in FOLDER.rglob("*") if path.suffix in (".js", ".css", ".svg"))
-    files = {path.relative_to(FOLDER).as_posix(): path.read_bytes() for path in paths}
+def read_client(folder: Path) -> Client:
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in (".js", ".css", ".svg"))
+    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
     return Client(hashlib.sha256(repr(files).encode()).hexdigest()[:12], files)
 
 
-_at_the_start = read_client()
+_at_the_start = read_client(BUNDLED)
 
 
 def _client() -> Client:
-    return read_client() if settings.DEBUG else _at_the_start
+    return read_client(SOURCE) if settings.DEBUG else _at_the_start
 
 
 @require_safe
 @gzip_page
 def index(request: HttpRequest) -> HttpResponse:
     version, files = _client()
-    modules = [name for name in files if name.endswith(".js") and name != "sw.js"]
     styles = [name for name in files if name.endswith(".css")]
-    context = {"version": version, "modules": modules, "styles": styles}
+    context = {"version": version, "is_bundled": "shared.js" in files, "styles": styles}
     response = render(request, "play/index.html", context)
     response["Content-Security-Policy"] = POLICY
     response["Cache-Control"] = "no-cache"

@@ -29,14 +29,14 @@ test("drawn cards are named only when the reader may see them", () => {
   assert.equal(say({ ...event, cards: ["1", "pass"] }), "anna drew 2 cards. (1, PASS)");
 });
 
-test("an event or a reason that is newer than the client does no harm", () => {
+test("an event or a reason that is newer than the client does no harm", async () => {
   assert.equal(say({ type: "cheered", seat: 0 }), "");
   assert.equal(say({ type: "life_lost", seat: 0, reason: "new" }), "anna lost a life.");
 });
 
 for (const language of ["en", "nl"]) {
-  test(`every recorded event has a whole sentence in ${language}`, () => {
-    setLanguage(language);
+  test(`every recorded event has a whole sentence in ${language}`, async () => {
+    await setLanguage(language);
     let sentences = 0;
     for (const { moves, players } of readRecords()) {
       for (const move of moves) {

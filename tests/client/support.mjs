@@ -4,9 +4,10 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { beforeEach } from "node:test";
 import { stored } from "./browser.mjs";
+import { loadWords } from "../../web/static/play/i18n.js";
 import { loadRules } from "../../web/static/play/parts/cards.js";
 
-export const setLanguage = (code) => stored.set("language", code);
+export const setLanguage = (code) => (stored.set("language", code), loadWords());
 beforeEach(() => setLanguage("en"));
 
 /** The games that the engine's own tests replay. */

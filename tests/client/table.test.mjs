@@ -68,3 +68,11 @@ test("a paused playback waits, also when moves arrive, and goes on a step at a t
   mock.timers.tick(60_000);
   assert.deepEqual(shown, [...steps.slice(0, 4), undefined]);
 });
+
+test("a move that calls the game off is a step, although it has no events", () => {
+  const move = { number: 7, kind: "abort", events: [] };
+  assert.deepEqual(
+    stepsOf({ seats: [] }, [move]).map((step) => step.move),
+    [move],
+  );
+});

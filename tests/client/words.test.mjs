@@ -19,9 +19,9 @@ test("both languages have the same keys, forms and placeholders", () => {
   assert.deepEqual(placeholders(nl), placeholders(en));
 });
 
-test("a phrase is filled in, in the chosen language", () => {
+test("a phrase is filled in, in the chosen language", async () => {
   assert.equal(t("hello", { name: "anna" }), "Hello, anna");
-  setLanguage("nl");
+  await setLanguage("nl");
   assert.equal(t("hello", { name: "anna" }), "Hoi, anna");
 });
 
@@ -42,8 +42,8 @@ test("an error that the client does not know is never shown in the service's own
   );
 });
 
-test("names are listed as the language does it", () => {
-  setLanguage("nl");
+test("names are listed as the language does it", async () => {
+  await setLanguage("nl");
   assert.equal(listed(["anna", "bram", "cleo"]), "anna, bram en cleo");
 });
 

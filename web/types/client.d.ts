@@ -28,6 +28,8 @@ interface PageContext {
   signal: AbortSignal;
   path: string;
   params: string[];
+  /** On a game's page, the first reading of that game. */
+  game?: Promise<Game>;
 }
 type Page = (context: PageContext) => unknown;
 type Action = () => unknown;

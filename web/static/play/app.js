@@ -1,60 +1,21 @@
-// The entry point, which draws the header and footer and routes between pages. A page is a function
-// that fills <main>, and keeps it up to date until its signal aborts.
+// The entry point, which draws the header and footer, and the page that the URL names.
 
-import { once } from "./api.js";
+import { get, once } from "./api.js";
 import { badge, recount, setTitle, watchForTurns } from "./attention.js";
 import { dropOldToast, fill, h, toast } from "./dom.js";
-import { explain, language, t, tIfAny, updateCountdowns } from "./i18n.js";
+import { explain, language, loadWords, t, tIfAny, updateCountdowns } from "./i18n.js";
 import { keepFresh } from "./live.js";
 import { must } from "./must.js";
-import enterPage from "./pages/enter.js";
-import gamePage from "./pages/game.js";
-import homePage from "./pages/home.js";
-import joinPage from "./pages/join.js";
-import leaderboardPage from "./pages/leaderboard.js";
-import newGamePage from "./pages/new-game.js";
-import newTournamentPage from "./pages/new-tournament.js";
-import playerPage from "./pages/player.js";
-import replayPage from "./pages/replay.js";
-import rulesPage from "./pages/rules.js";
-import settingsPage from "./pages/settings.js";
-import tournamentPage from "./pages/tournament.js";
-import tournamentsPage from "./pages/tournaments.js";
-import welcomePage from "./pages/welcome.js";
 import { loadRules } from "./parts/cards.js";
 import { rememberForms } from "./parts/form-memory.js";
 import { button } from "./parts/forms.js";
 import { installServiceWorker, renewPush } from "./push.js";
+import { pageAt, PAGES } from "./routes.js";
 import "./second-tap.js";
 import { loadService } from "./service.js";
 import { session } from "./session.js";
 import { revokeOldTokens, signOut } from "./sign-in.js";
-import { lookForUpgrade, outdated } from "./upgrade.js";
-
-/** @type {(page: Page) => Page} */
-const signedIn = (page) => (context) => (session.get() ? page(context) : welcomePage(context));
-/** @type {(page: Page) => Page} */
-const signedOut = (page) => (context) => (session.get() ? location.replace("#/") : page(context));
-
-/** @type {[RegExp, Page][]} */
-const ROUTES = [
-  [/^\/games\/([\w-]+)$/, gamePage],
-  [/^\/games\/([\w-]+)\/(play|rank)$/, signedIn(gamePage)], // the links in mails
-  [/^\/games\/([\w-]+)\/replay\/?(\d*)$/, replayPage],
-  [/^\/join\/([\w-]+)\/?(\w*)\/?(\w*)$/, joinPage],
-  [/^\/register\/(\w+)$/, signedOut(welcomePage)],
-  [/^\/players\/([\w.-]+)\/?([\w-]*)$/, playerPage],
-  [/^\/leaderboard(\/programs)?$/, leaderboardPage],
-  [/^\/tournaments$/, tournamentsPage],
-  [/^\/tournaments\/new\/?([\w-]*)$/, signedIn(newTournamentPage)],
-  [/^\/tournaments\/([\w-]+)\/?(\w*)$/, tournamentPage],
-  [/^\/enter\/([\w-]+)\/?(\w*)\/?(\w*)$/, enterPage],
-  [/^\/new\/?([\w.-]*)$/, signedIn(newGamePage)],
-  [/^\/settings(\/developers)?$/, signedIn(settingsPage)],
-  [/^\/rules$/, rulesPage],
-  [/^\/(sign-in|forgot)$/, signedOut(welcomePage)],
-  [/^/, signedIn(homePage)],
-];
+import { loadOrReload, lookForUpgrade, outdated } from "./upgrade.js";
 
 const main = must(document.querySelector("main"));
 /** @type {AbortController | undefined} */
@@ -69,27 +30,30 @@ async function route() {
   const { signal } = (leaving = new AbortController());
   // A link that was pasted from a sentence may have its punctuation after it.
   const path = location.hash.slice(1).replace(/[.,;:!?)]+$/, "");
-  const [pattern, page] = must(ROUTES.find(([candidate]) => candidate.test(path)));
+  const { name, params } = pageAt(path);
   const root = h("div.page");
-  const context = { root, signal, path, params: must(pattern.exec(path)).slice(1) };
-  drawFrame();
+  // A game is asked for while its page's code, the words and the rules are still on their way.
+  const game = name === "game" ? get(`/games/${params[0]}`, signal) : undefined;
+  game?.catch(() => {}); // The page deals with a failure.
+  /** @param {() => Promise<{ default: Page }>} load */
+  const fetchPage = (load) => loadOrReload(load(), signal);
+  /** @param {{ default: Page }} module */
+  const draw = ({ default: page }) => signal.aborted || page({ root, signal, path, params, game });
   main.replaceChildren(root);
   try {
-    await Promise.all([loadRules(), loadService()]);
-    // If the service has ended the session, ask the player to sign in. Otherwise they could mistake
-    // the spectator's view of a game for their own.
-    const turnedAway = session.endedBecause() && page === gamePage;
-    await Promise.resolve((turnedAway ? welcomePage : page)(context)).catch((problem) => {
+    const frame = loadOrReload(loadWords(), signal).then(() => signal.aborted || drawFrame());
+    const [page] = await Promise.all([fetchPage(PAGES[name]), frame, loadRules(), loadService()]);
+    await Promise.resolve(draw(page)).catch(async (problem) => {
       // A link in a mail opens a private game, which is a 404 until one signs in.
       const needsAnAccount = problem.code === "not_found" || problem.code === "not_authenticated";
-      if (needsAnAccount && !session.get() && page !== enterPage) return welcomePage(context);
-      throw problem;
+      if (!needsAnAccount || session.get() || name === "enter") throw problem;
+      return draw(await fetchPage(PAGES.welcome));
     });
   } catch (problem) {
     if (signal.aborted) return;
     const ways = [h("a.button", { href: "#/" }, t("games")), button(t("tryAgain"), route)];
     const { said, code } = /** @type {Failure} */ (problem);
-    const notMine = (page === gamePage || page === tournamentPage) && code === "not_found" && said;
+    const notMine = (name === "game" || name === "tournament") && code === "not_found" && said;
     if (notMine) ways.push(button(t("switchAccount"), () => signOut(path)));
     const words = notMine
       ? [h("h1", {}, t("notYours")), h("p", {}, said)]
@@ -102,6 +66,7 @@ async function route() {
 
 /** @param {Language} code */
 async function switchLanguage(code) {
+  if (!online) return toast(t("offline")); // The other language may still have to be fetched.
   if (main.querySelector("[data-secret]") && !confirm(t("secretWillGo"))) return;
   const restore = rememberForms(main);
   localStorage.setItem("language", code);

@@ -2,15 +2,22 @@
 
 import { serverNow } from "./api.js";
 import { h } from "./dom.js";
-import en from "./words/en.js";
-import nl from "./words/nl.js";
 
-/** @type {Record<Language, Record<string, string | string[] | undefined>>} */
-const WORDS = { en, nl };
+const LANGUAGES = { en: () => import("./words/en.js"), nl: () => import("./words/nl.js") };
+
+/** @type {Record<string, string | string[] | undefined>} */
+let words = {};
 
 export const language = () =>
   /** @type {Language | null} */ (localStorage.getItem("language")) ??
   (navigator.language.startsWith("nl") ? "nl" : "en");
+
+/** Fetch the phrases of the reader's language. Call it again when that changes. */
+export async function loadWords() {
+  const wanted = language();
+  const found = await LANGUAGES[wanted]();
+  if (wanted === language()) words = found.default;
+}
 
 /**
  * Return a phrase in the reader's language.
@@ -31,7 +38,7 @@ export const tIfAny = (key, values) => lookUp(key, values);
  * @param {string} key @param {Record<string, unknown>} values
  */
 function lookUp(key, values = {}) {
-  const text = WORDS[language()][key] ?? "";
+  const text = words[key] ?? "";
   const form = Array.isArray(text) ? text[values.count === 1 ? 0 : 1] : text;
   return form.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }

@@ -70,12 +70,13 @@ export class LiveGame {
   }
 
   /**
-   * Read the game, keep it up to date, and resend any card that was left unanswered.
+   * Take the game's first view, keep it up to date, and resend any card that was left unanswered.
+   * @param {Promise<Game>} first
    * @param {number} from the moves after this one are needed, whatever has been seen
    */
-  async start(from) {
+  async start(first, from) {
     this.#base = from;
-    await this.refresh();
+    await this.adopt(await first);
     this.signal.throwIfAborted();
     listen(() => `${this.path}/stream?after=${this.view.version}`, this.refresh, this.signal);
     keepFresh(this.refresh, this.signal, LOOK_AGAIN_MS);

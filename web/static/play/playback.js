@@ -18,10 +18,10 @@ const MOMENTS = ["game_finished", "round_won", "player_eliminated", "life_lost"]
 export function stepsOf(position, moves) {
   return moves.flatMap((move) => {
     /** @type {GameEvent[][]} */
-    const parts = [];
+    const parts = [[]]; // A move that calls the game off has no events, but is a step.
     for (const event of move.events) {
       const bust = event.type === "life_lost" && event.reason === "bust";
-      if (!parts.length || bust || event.type === "round_started") parts.push([]);
+      if ((bust || event.type === "round_started") && parts[0].length) parts.push([]);
       parts[parts.length - 1].push(event);
     }
     return parts.map((events) => {

@@ -2,25 +2,12 @@
 
 import { call, get, write } from "../api.js";
 import { fill, h, redraw } from "../dom.js";
-import { duration, t } from "../i18n.js";
-import { entrance } from "../parts/entrance.js";
+import { t } from "../i18n.js";
+import { entrance, hero } from "../parts/entrance.js";
 import { form, submit } from "../parts/forms.js";
 import { hasRoom, stageInWords, takesEntries, tournamentTitle } from "../parts/tournament-words.js";
-import { optionsInWords } from "../parts/waiting-room.js";
+import { tournamentInWords } from "../parts/tournament-words.js";
 import { session } from "../session.js";
-import { hero } from "./welcome.js";
-
-/** @param {Schema["TournamentPreview"]} tournament */
-export const tournamentInWords = ({ organiser, rounds, final, table_size, round_seconds, game }) =>
-  [
-    organiser && t("organisedBy", { name: organiser }),
-    t(final ? "roundsAndAFinal" : "roundsOnly", { count: rounds }),
-    t("tablesOf", { count: table_size }),
-    round_seconds && t("aRound", { time: duration(round_seconds) }),
-    optionsInWords({ ...game, rules: game }),
-  ]
-    .filter(Boolean)
-    .join(" · ");
 
 /** @param {PageContext} context */
 export default async function enterPage({ root, signal, params: [id, code, inviteCode] }) {

@@ -4,10 +4,12 @@ import { fill, h, redraw } from "../dom.js";
 import { dateTime, t } from "../i18n.js";
 import { LiveGame } from "../live-game.js";
 import { keepFresh } from "../live.js";
+import { must } from "../must.js";
 import { OrdersEditor } from "../orders-editor.js";
 import { catchUp, visitedFrom } from "../parts/catch-up.js";
 import { chatPanel } from "../parts/chat.js";
 import { button, panel } from "../parts/forms.js";
+import { deckList, optionsInWords } from "../parts/game-facts.js";
 import { waitsForMe } from "../parts/game-list.js";
 import { isPlaying, liveTable } from "../parts/live-table.js";
 import { followMatching } from "../parts/matching.js";
@@ -19,7 +21,7 @@ import { rematchBox } from "../parts/rematch.js";
 import { awaitsRating, results } from "../parts/results.js";
 import { gameTitle } from "../parts/table.js";
 import { tableTools } from "../parts/table-tools.js";
-import { deckList, optionsInWords, waitingRoom } from "../parts/waiting-room.js";
+import { waitingRoom } from "../parts/waiting-room.js";
 import { session } from "../session.js";
 import { soundSwitch } from "../sound.js";
 
@@ -35,7 +37,7 @@ function explainAbsence(problem) {
 }
 
 /** @param {PageContext} context */
-export default async function gamePage({ root, signal, params: [id, purpose] }) {
+export default async function gamePage({ root, signal, params: [id, purpose], game: first }) {
   const live = new LiveGame(id, signal, draw, redraw);
   const orders = new OrdersEditor(live, purpose === "rank");
   // These elements are kept and only their contents change, so that open panels and half-filled
@@ -141,7 +143,7 @@ export default async function gamePage({ root, signal, params: [id, purpose] }) 
     fill(about, aboutTheGame(game));
   }
 
-  await live.start(visitedFrom(id)).catch(explainAbsence);
+  await live.start(must(first), visitedFrom(id)).catch(explainAbsence);
   // The stream ends with the game, but the rating comes later, so poll for it.
   keepFresh(() => awaitsRating(live.view) && live.refresh(), signal, 1500);
 }

@@ -1,11 +1,10 @@
 import { call, get, write } from "../api.js";
 import { fill, h, redraw } from "../dom.js";
 import { t, tIfAny } from "../i18n.js";
-import { entrance } from "../parts/entrance.js";
+import { entrance, hero } from "../parts/entrance.js";
 import { form, submit } from "../parts/forms.js";
-import { optionsInWords } from "../parts/waiting-room.js";
+import { optionsInWords } from "../parts/game-facts.js";
 import { session } from "../session.js";
-import { hero } from "./welcome.js";
 
 /**
  * Draw the page that an invitation link opens. The player must press a button to take a seat.

@@ -11,8 +11,7 @@ import {
   optionsIn,
 } from "../parts/game-options.js";
 import { guestField, recentOpponents } from "../parts/guests.js";
-import { matchForm } from "../parts/matching.js";
-import { playABot } from "./welcome.js";
+import { matchForm, playABot } from "../parts/matching.js";
 
 /** @param {number} seat @param {Promise<string[]>} opponents @param {string} invited or "" */
 function seatField(seat, opponents, invited) {

@@ -12,10 +12,9 @@ import { csvButton, isLong, podium, standingsTable } from "../parts/standings.js
 import { tableCard } from "../parts/tournament-tables.js";
 import { endInWords, hasRoom, myPosition, noteInWords } from "../parts/tournament-words.js";
 import { removalInWords, roundName, stageInWords } from "../parts/tournament-words.js";
-import { tournamentTitle } from "../parts/tournament-words.js";
+import { tournamentInWords, tournamentTitle } from "../parts/tournament-words.js";
 import { session } from "../session.js";
 import { oneAtATime } from "../waiting.js";
-import { tournamentInWords } from "./enter.js";
 
 const LOOK_AGAIN_MS = 5000;
 

@@ -5,9 +5,20 @@ import { fill, h, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { service } from "../service.js";
 import { register, signIn } from "../sign-in.js";
+import { card } from "./cards.js";
 import { reword } from "./form-errors.js";
 import { button, folded, form, input, submit } from "./forms.js";
 import { currentPassword, warnIfCommon } from "./passwords.js";
+
+/** @type {Card[]} */
+const SPREAD = ["3", "reverse", "5", "total21", "0"];
+
+/** Return the heading above the forms. @param {string} title @param {...Child} children */
+export function hero(title, ...children) {
+  const cards = SPREAD.map((name) => card(name));
+  const spread = h("div.spread", { "aria-hidden": "true" }, cards);
+  return h("div.hero", {}, spread, h("h1", {}, title), children);
+}
 
 const NAME = {
   name: "username",

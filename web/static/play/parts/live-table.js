@@ -73,7 +73,7 @@ export function liveTable(live, orders, onward, onIdle) {
     const steps = stepsOf(emptyTable(live.view), live.between(0, live.view.version));
     /** A deal belongs to the round that it begins. @param {Step} step */
     const place = ({ move, events }) =>
-      move.number + (events[0].type === "round_started" ? 0.5 : 0);
+      move.number + (events[0]?.type === "round_started" ? 0.5 : 0);
     playback.stop();
     playback.add(steps.filter((step) => place(step) > version && place(step) <= until));
     element.scrollIntoView({ block: "start" });

@@ -19,6 +19,11 @@ export const isMatched = (game) => !game.creator && !game.version && game.visibi
 /** @param {Schema["MatchRequest"]} wanted */
 export const findAGame = async (wanted) => go(`/games/${(await create("/match", wanted)).id}`);
 
+/** @param {BotLevel} level */
+export async function playABot(level = "steady") {
+  go(`/games/${(await create("/games", { players: 2, bots: [level] })).id}`);
+}
+
 export function matchForm() {
   /** @param {Fields} fields */
   const send = ({ players, mode, turn_seconds, rated }) =>

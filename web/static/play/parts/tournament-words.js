@@ -1,6 +1,7 @@
 // Sentences about a tournament: where it stands, where the reader stands, and what a note says.
 
 import { dateTime, duration, language, listed, t, tIfAny } from "../i18n.js";
+import { optionsInWords } from "./game-facts.js";
 
 /** @typedef {Schema["Tournament"]} Tournament */
 /** @typedef {Schema["TournamentStanding"]} Row */
@@ -80,3 +81,15 @@ export const removalInWords = ({ by, reason }) =>
   [t("removedYou", { who: tIfAny(`actor.${by}`) }), reason && t("reasonGiven", { reason })]
     .filter(Boolean)
     .join(" ");
+
+/** @param {Schema["TournamentPreview"]} tournament */
+export const tournamentInWords = ({ organiser, rounds, final, table_size, round_seconds, game }) =>
+  [
+    organiser && t("organisedBy", { name: organiser }),
+    t(final ? "roundsAndAFinal" : "roundsOnly", { count: rounds }),
+    t("tablesOf", { count: table_size }),
+    round_seconds && t("aRound", { time: duration(round_seconds) }),
+    optionsInWords({ ...game, rules: game }),
+  ]
+    .filter(Boolean)
+    .join(" · ");

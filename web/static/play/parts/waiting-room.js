@@ -3,7 +3,7 @@ import { fill, go, h } from "../dom.js";
 import { dateTime, duration, listed, t } from "../i18n.js";
 import { keepFresh } from "../live.js";
 import { session } from "../session.js";
-import { cardName } from "./cards.js";
+import { deckList, optionsInWords } from "./game-facts.js";
 import { button, folded } from "./forms.js";
 import { freeSeats, invitationInWords, rematchIds } from "./game-list.js";
 import { invitationLink } from "./invitation-link.js";
@@ -11,39 +11,6 @@ import { isMatched } from "./matching.js";
 import { playerLink } from "./player-link.js";
 import { botsOf } from "./table-tools.js";
 import { gameTitle, seatNames } from "./table.js";
-
-/**
- * @param {Pick<Game, "clock"> & Partial<Pick<Game, "autopilot" | "rated">> &
- *   { rules: Pick<Game["rules"], "mode" | "lives" | "hand_size"> & { deck?: object | null } }} game
- */
-export const optionsInWords = ({ rules, clock, autopilot, rated }) =>
-  [
-    rated && t("rated"),
-    t(`mode.${rules.mode}`),
-    t("livesLeft", { count: rules.lives }),
-    t("cardCount", { count: rules.hand_size }),
-    t("aTurn", { time: duration(clock.turn_seconds) }),
-    clock.reserve_seconds && t("withReserve", { time: duration(clock.reserve_seconds) }),
-    !clock.breaks && t("noBreaks"),
-    rules.deck && t("houseDeck"),
-    autopilot === false && t("noAutopilot"),
-  ]
-    .filter(Boolean)
-    .join(" · ");
-
-/** @param {Game} game */
-export const deckList = ({ rules: { deck } }) =>
-  deck &&
-  folded(
-    t("houseDeck"),
-    h(
-      "p",
-      {},
-      Object.entries(deck)
-        .map(([name, count]) => `${count} × ${cardName(/** @type {Card} */ (name))}`)
-        .join(", "),
-    ),
-  );
 
 /** Draw the seats of an open game. Its creator can empty or remove each. @param {LiveGame} live */
 function chairs(live) {

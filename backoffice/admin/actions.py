@@ -22,6 +22,7 @@ from games.models import Hand
 from games.present.narration import seat_names
 from games.services import moderation
 from games.services.clocks import pause_all
+from notifications import outbox
 from notifications.channels import CHANNELS
 
 
@@ -136,6 +137,8 @@ def _what_is_resent(game_id: UUID, asked: str) -> str | None:
     what = f"“{notice.type.replace('_', ' ')}” of {notice.at:%d %b %H:%M:%S} UTC"
     if not channels:
         return f"{notice.player} has no address that takes {what}."
+    if reasons := outbox.why_not_sent(notice):
+        return f"{what} would not be sent. {' '.join(dict.fromkeys(reasons))}"
     return f"{what} goes to {notice.player} again, by {listed(channels)}."
 
 

@@ -105,7 +105,7 @@ def _page(
         deck=game.deck and game.rules.counts,
         may_act=may_act,
         acts=_possible_actions(loaded) if may_act else [],
-        timeline=timeline.rows(staff, loaded, moves, cards_open=cards_open),
+        timeline=timeline.rows(staff, loaded, moves, cards_open=cards_open, may_act=may_act),
     )
     return render(request, "admin/backoffice/game.html", context)
 
@@ -146,6 +146,7 @@ def _seats(
                 "seat": hand.seat,
                 "name": name,
                 "player_id": hand.player_id,
+                "removable": lives and (loaded.active or hand.player_id != loaded.game.creator_id),
                 "lives": lives,
                 "hearts": "♥" * lives + "♡" * (loaded.game.lives - lives),
                 "cards": cards if cards_open else [None] * len(cards),

@@ -10,9 +10,10 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 
-from backoffice.admin.base import ReadOnlyAdmin
+from backoffice.admin.base import ReadOnlyAdmin, staff_of
 from backoffice.admin.forms import ReasonForm, confirm, staff_with
 from backoffice.services.player_moderation import delete_app
+from games.services.audit import why_no_authority
 from players.models import App
 
 
@@ -23,12 +24,10 @@ class AppAdmin(ReadOnlyAdmin):
     search_fields = ("name", "owner__username", "=id")
     ordering = ("-created_at",)
 
-    def get_list_display(self, request: HttpRequest) -> Any:
-        may_delete = request.user.has_perm("players.suspend_player")
-        return (*self.list_display, "tools") if may_delete else self.list_display
-
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ("id", *self.get_list_display(request))
+        may_delete = request.user.has_perm("players.suspend_player")
+        offered = may_delete and not why_no_authority(staff_of(request), obj.owner)
+        return ("id", *self.list_display, *(["tools"] if offered else []))
 
     def get_queryset(self, request: HttpRequest) -> Any:
         return App.objects.annotate(token_count=Count("tokens"))

@@ -14,6 +14,7 @@ from backoffice.admin.permissions import PermissionsForm, log_change, permission
 from backoffice.admin.search import players_matching
 from backoffice.services import player_moderation, privacy, rated_results
 from games.models import Hand
+from games.services.audit import why_no_authority
 from notifications.services import own_webhooks
 from players import invite_codes
 from players.models import Block, Player
@@ -101,6 +102,7 @@ class PlayerAdmin(ReadOnlyAdmin):
         context.update(
             title=player.username,
             subtitle=None,
+            no_authority=why_no_authority(staff, player),
             game_count=hands.count(),
             hands=hands.order_by("-game__created_at")[:RECENT],
             tournaments=Tournament.objects.filter(members__player=player).order_by("-created_at")[

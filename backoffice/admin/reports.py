@@ -14,13 +14,21 @@ from django.utils.text import Truncator
 from backoffice.admin.base import ReadOnlyAdmin, staff_of
 from backoffice.admin.forms import ReasonForm, confirm, staff_with
 from backoffice.admin.search import ByWord, games_matching, players_matching
-from backoffice.services.player_moderation import close_report
+from backoffice.services.player_moderation import close_report, why_not_close
 from backoffice.services.privacy import HANDLES_REPORTS, closing_of, reports_for
 from games.models import Game, Report
 
 
 class OutcomeForm(ReasonForm):
     outcome = forms.ChoiceField(choices=[("acted", "Acted on it"), ("dismissed", "Dismissed it")])
+
+
+class DismissalForm(OutcomeForm):
+    """For one's own report, which one cannot uphold."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["outcome"].widget.choices = [("dismissed", "Dismissed it")]
 
 
 class ByState(ByWord):
@@ -72,9 +80,11 @@ class ReportAdmin(ReadOnlyAdmin):
             raise Http404("There is no such report.")
         # A POST to a closed report still goes to the form, so that the second request of a double
         # click reports the success of the first.
-        if report.closed_at and request.method != "POST":
-            context = self.context(request, str(report), report=report, closing=closing_of(report))
-            return render(request, "admin/backoffice/closed_report.html", context)
+        refusal = not report.closed_at and why_not_close(staff, report, "dismissed")
+        if (report.closed_at or refusal) and request.method != "POST":
+            about = {"report": report, "closing": closing_of(report), "refusal": refusal}
+            context = self.context(request, str(report), **about)
+            return render(request, "admin/backoffice/read_report.html", context)
 
         def perform(outcome: str, reason: str, form_id: UUID | None) -> None:
             close_report(staff, report, outcome, reason, form_id)
@@ -83,4 +93,5 @@ class ReportAdmin(ReadOnlyAdmin):
             "Close the report",
             render_to_string("admin/backoffice/report.html", {"report": report}),
         )
-        return confirm(self, request, page, OutcomeForm, perform, redirect("admin:index"))
+        form = DismissalForm if why_not_close(staff, report, "acted") else OutcomeForm
+        return confirm(self, request, page, form, perform, redirect("admin:index"))

@@ -13,6 +13,7 @@ from core.wording import duration
 from games.loaded import LoadedGame
 from games.models import ExtraTime, Move, Outage
 from games.present import games as present
+from games.services import moderation
 from notifications.feed_types import FEED_TYPES
 from notifications.models import Delivery, Notice
 from players.models import Player
@@ -40,6 +41,12 @@ class NoticeRow:
     to: str
     # For each delivery: a status, which sets the colour, and a sentence.
     outcomes: list[tuple[str, str]]
+    resendable: bool = False
+
+    @property
+    def has_an_address(self) -> bool:
+        mailable = self.notice.player.email and FEED_TYPES[self.notice.type].has_mail(self.notice)
+        return bool(mailable) or self.outcomes[0][0] != "feed"
 
     @property
     def what(self) -> str:
@@ -59,15 +66,22 @@ class Row:
         return f"{self.at:%d %b %Y %H:%M:%S}"
 
 
-def rows(staff: Player, loaded: LoadedGame, moves: list[Move], *, cards_open: bool) -> list[Row]:
+def rows(
+    staff: Player, loaded: LoadedGame, moves: list[Move], *, cards_open: bool, may_act: bool
+) -> list[Row]:
     """Return a game's timeline, latest first.
 
     It has the moves with their notices, staff actions, outages and failed moves.
     """
     game, by_version = loaded.game, defaultdict(list)
     notices = Notice.objects.all() if cards_open else notices_for(staff)
-    for entry in with_outcomes(notices.filter(game=game.id).order_by("id")):
+    entries = with_outcomes(notices.filter(game=game.id).order_by("id"))
+    for entry in entries:
         by_version[entry.notice.version or 0].append(entry)
+    # A newer notice of its type makes one pointless. The form checks whether it is out of date.
+    latest = {(entry.to, entry.notice.type): entry for entry in entries if may_act}
+    for entry in latest.values():
+        entry.resendable = entry.has_an_address and moderation.may_resend(entry.notice)
     found = [Row(game.created_at, "player", _origin(loaded), notices=by_version[0])]
     for move, shown in zip(moves, present.moves(loaded, moves, None, "en"), strict=True):
         text = shown["text"]
@@ -133,8 +147,8 @@ def orders_in_words(orders: dict[str, Any] | None) -> str:
 
 
 def _why_only_in_the_feed(notice: Notice) -> str:
-    if FEED_TYPES[notice.type].mail_kind:
-        return "feed only: they had no webhook, push or mail address"
+    if FEED_TYPES[notice.type].has_mail(notice):
+        return "feed only: they had no webhook, push or mail address at that time"
     return "feed only: they had no webhook or push, and this kind is never mailed"
 
 

@@ -117,6 +117,16 @@ def delete_app(staff: Player, app: App, reason: str, form_id: UUID | None = None
     App.objects.filter(pk=app.pk).delete()
 
 
+def why_not_close(staff: Player, report: Report, outcome: str) -> str | None:
+    """Return why this member of staff may not close a report in this way, or None if they may."""
+    if report.reporter_id == staff.id:
+        upholds = outcome != "dismissed"
+        return "You can dismiss your own report, but not uphold it." if upholds else None
+    if report.game_id and is_own_game(staff.id, report.game_id):
+        return "It is about a game that you play in or host, so ask a colleague."
+    return None
+
+
 @transaction.atomic
 def close_report(
     staff: Player, report: Report, outcome: str, reason: str, form_id: UUID | None = None
@@ -126,11 +136,8 @@ def close_report(
     The log entry names neither the player nor the game. If it did, it would show on their admin
     pages and in the player's export.
     """
-    if report.reporter_id == staff.id:
-        require(outcome == "dismissed", "You can dismiss your own report, but not uphold it.")
-    elif report.game_id:
-        own = is_own_game(staff.id, report.game_id)
-        require(not own, "It is about a game that you play in or host, so ask a colleague.")
+    if refusal := why_not_close(staff, report, outcome):
+        raise Refused(refusal)
     still_open = Report.objects.filter(pk=report.pk, closed_at=None)
     closed = still_open.update(closed_at=timezone.now(), outcome=outcome)
     require(bool(closed), "Someone has closed this report already.")

@@ -31,6 +31,15 @@ def was_done(form_id: object) -> bool:
     return isinstance(form_id, UUID) and AuditEntry.objects.filter(form_id=form_id).exists()
 
 
+def why_no_authority(staff: Player, player: Player) -> str | None:
+    """Return why this member of staff may not act on this account, or None if they may."""
+    try:
+        require_authority(staff, player)
+    except Refused as refusal:
+        return str(refusal)
+    return None
+
+
 def require_authority(staff: Player, player: Player) -> None:
     """Refuse if this member of staff may not act on this player's account.
 

@@ -127,9 +127,16 @@ def resend(request: StaffRequest, notice_id: int) -> None:
 
 
 def resendable_notice(game_id: UUID, notice_id: int) -> Notice | None:
+    return Notice.objects.filter(game=game_id, pk=notice_id).exclude(type__in=_secret()).first()
+
+
+def may_resend(notice: Notice) -> bool:
+    return notice.type not in _secret()
+
+
+def _secret() -> list[str]:
     # Resending one of these would show in the game's notes, and so betray that it exists.
-    secret = [feed_type.name for feed_type in GAME_FEED_TYPES if feed_type.betrays_orders]
-    return Notice.objects.filter(game=game_id, pk=notice_id).exclude(type__in=secret).first()
+    return [feed_type.name for feed_type in GAME_FEED_TYPES if feed_type.betrays_orders]
 
 
 def blank_name(request: StaffRequest) -> None:

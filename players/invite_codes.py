@@ -33,6 +33,23 @@ def create_code(owner: Player, uses: int) -> tuple[InviteCode, str]:
     ), code
 
 
+def set_uses(player_id: UUID, code_id: UUID, uses: int) -> InviteCode:
+    """Set how many more people can register with a code that can still be used."""
+    own = usable().filter(player=player_id, pk=code_id)
+    if not (row := own.first()) or not own.update(uses_left=uses):
+        raise Problem("not_found", "You have no such invite code that can still be used.")
+    row.uses_left = uses
+    return row
+
+
+def matching(code: str) -> QuerySet[InviteCode]:
+    """Return the row of this code, if someone can register with it now."""
+    if settings.REGISTRATION == "closed":
+        return InviteCode.objects.none()
+    active = Player.objects.filter(is_active=True)
+    return usable().filter(digest=digest(code.strip().lower()), player__in=active)
+
+
 def delete_code(player_id: UUID, code_id: UUID) -> None:
     if not InviteCode.objects.filter(player=player_id, pk=code_id).delete()[0]:
         raise Problem("not_found", "You have no such invite code.")
@@ -49,7 +66,5 @@ def admit(code: str | None) -> None:
     if settings.REGISTRATION == "invite":
         if not code:
             raise Problem("registration_closed", "This server needs an `invite_code`.")
-        active = Player.objects.filter(is_active=True)
-        found = usable().filter(digest=digest(code.strip().lower()), player__in=active)
-        if not found.update(uses_left=F("uses_left") - 1):
+        if not matching(code).update(uses_left=F("uses_left") - 1):
             raise Problem("registration_closed", "The invite code is unknown, used up or expired.")

@@ -14,7 +14,7 @@ from games.api import bodies
 from games.api.base import GameView, OneGameView
 from games.present import games as present
 from games.present import shapes
-from games.services.lobby import creation, editing, joining, matching
+from games.services.lobby import creation, editing, gate, joining, matching
 
 
 class Join(OneGameView):
@@ -143,4 +143,5 @@ class Preview(OneGameView):
         loaded = selectors.load_for_link(id, self.reader_id, self.body.get("code"))
         if not (self.reader or loaded.game.join_code or settings.REGISTRATION == "open"):
             raise Problem("not_authenticated", "On this server a public game needs a token.")
-        return json_response(present.preview(loaded))
+        removed = self.reader_id is not None and gate.is_barred(loaded, self.reader_id)
+        return json_response(present.preview(loaded, removed=removed))

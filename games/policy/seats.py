@@ -48,15 +48,21 @@ class Newcomer:
     unlike_a_player: bool  # they are a program and a seated player is not, or the reverse
 
 
+def is_barred(removed: str | None) -> bool:
+    """Return whether someone who lost their place in this way needs an invitation to come back."""
+    return removed in (BY_CREATOR, BY_STAFF)
+
+
 def refusal(table: OpenTable, who: Newcomer) -> Refusal | None:
     """Return why this player may not take a seat, or None if they may."""
     # An invitation is enough, because it is withdrawn when the player is removed, or when they or
     # the creator block the other.
     if who.invited:
         return None
-    expected = who.played_before and who.removed != UNINVITED
+    # Asking for a rematch must not seat someone beside a player whom they have blocked.
+    expected = who.played_before and who.removed != UNINVITED and not who.blocks_a_player
     blocked = who.blocked_by_creator or who.blocked_by_a_player
-    if who.hosts or blocked or who.removed in (BY_CREATOR, BY_STAFF):
+    if who.hosts or blocked or is_barred(who.removed):
         return REFUSED
     if not who.may_enter and not expected:
         return REFUSED

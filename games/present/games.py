@@ -71,7 +71,7 @@ def view_for(loaded: LoadedGame, reader_id: UUID | None) -> shapes.Game:
     }
 
 
-def preview(loaded: LoadedGame) -> shapes.Preview:
+def preview(loaded: LoadedGame, *, removed: bool) -> shapes.Preview:
     game = loaded.game
     on_offer = game.status == Status.OPEN and not game.seats_reserved
     return {
@@ -81,6 +81,7 @@ def preview(loaded: LoadedGame) -> shapes.Preview:
         "clock": clock(game),
         "status": game.status,
         "free_seats": loaded.free_seats if on_offer else 0,
+        "removed": removed,
     }
 
 

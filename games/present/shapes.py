@@ -222,6 +222,8 @@ class Preview(Shape):
 
     This is 0 unless the game is open, and leaves out seats that are held for someone.
     """
+    removed: bool
+    """Whether the caller was removed from this game, so that no link gives them a seat in it."""
 
 
 class Move(Shape):

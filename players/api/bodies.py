@@ -71,6 +71,14 @@ class InviteCodeRequest(StrictSerializer):
     uses = integer_in(range(1, 11), default=1)
 
 
+class InviteCodeChange(StrictSerializer):
+    uses_left = integer_in(range(1, 11))
+
+
+class InviteCodeCheck(StrictSerializer):
+    code = serializers.CharField(max_length=100)
+
+
 class AppRequest(StrictSerializer):
     name = SingleLineText(max_length=60, help_text="Players see it when they are asked to consent.")
     redirect_uris = BoundedList(

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from core.api.endpoint import endpoint
 from core.api.pagination import PageQuery, paginate
 from core.api.responses import json_response, no_content
-from core.api.shapes import Page
+from core.api.shapes import Page, Shape
 from core.api.view import ApiView
 from players import blocks, invite_codes, present, services
 from players.api import bodies
@@ -22,6 +22,11 @@ class InviteCodePage(Page):
 
 class BlockPage(Page):
     results: list[present.Block]
+
+
+class InviteCodeAdvice(Shape):
+    usable: bool
+    """It is false for a code that is unknown, used up, deleted or expired."""
 
 
 class InviteCodes(ApiView):
@@ -61,7 +66,41 @@ class InviteCodes(ApiView):
         )
 
 
+class CheckInviteCode(ApiView):
+    @endpoint(
+        "checkInviteCode",
+        tag="trust",
+        public=True,
+        budget="read",
+        body=bodies.InviteCodeCheck,
+        returns={200: InviteCodeAdvice},
+    )
+    def post(self, request: Request) -> HttpResponse:
+        """Check whether someone can register with an invite code, before they fill in a form.
+
+        This does not use the code. It is a POST so that the code stays out of URLs and logs.
+        """
+        usable = invite_codes.matching(self.body["code"]).exists()
+        return json_response(InviteCodeAdvice(usable=usable))
+
+
 class OneInviteCode(ApiView):
+    @endpoint(
+        "updateInviteCode",
+        tag="trust",
+        scope="account",
+        budget="invite_code",
+        body=bodies.InviteCodeChange,
+        returns={200: present.InviteCode},
+    )
+    def patch(self, request: Request, id: UUID) -> HttpResponse:
+        """Change how many more people can register with a code that you have shared.
+
+        A code that is used up or has expired cannot be changed.
+        """
+        row = invite_codes.set_uses(self.caller.id, id, self.body["uses_left"])
+        return json_response(present.invite_code(row))
+
     @endpoint("deleteInviteCode", tag="trust", scope="account", returns={204: None})
     def delete(self, request: Request, id: UUID) -> HttpResponse:
         """Delete an invite code."""

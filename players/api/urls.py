@@ -16,6 +16,7 @@ urlpatterns = routes(
         "me/blocks/<str:username>": trust.OneBlock,
         "me/password": email.Password,
         "email/confirm": email.Confirm,
+        "invite-codes/check": trust.CheckInviteCode,
         "password/check": email.CheckPassword,
         "password/reset": email.Reset,
         "password/reset/confirm": email.ResetConfirm,

@@ -345,6 +345,13 @@ class Routes(Transport):
             f"/games/{segment(id)}/stream", {"after": after, "as": as_, "lang": lang}
         )
 
+    def check_invite_code(self, *, code: str) -> types.InviteCodeAdvice:
+        """Check whether someone can register with an invite code, before they fill in a form.
+
+        This does not use the code. It is a POST so that the code stays out of URLs and logs.
+        """
+        return self._call("POST", "/invite-codes/check", body={"code": code}, repeatable=False)
+
     def get_leaderboard(
         self, *, bots: bool = OMIT, limit: int = OMIT, provisional: bool = OMIT
     ) -> Iterator[types.Standing]:
@@ -532,6 +539,13 @@ class Routes(Transport):
         Changing your password deletes your codes.
         """
         return self._call("POST", "/me/invite-codes", body={"uses": uses}, repeatable=False)
+
+    def update_invite_code(self, id: str, *, uses_left: int) -> types.InviteCode:
+        """Change how many more people can register with a code that you have shared.
+
+        A code that is used up or has expired cannot be changed.
+        """
+        return self._call("PATCH", f"/me/invite-codes/{segment(id)}", body={"uses_left": uses_left})
 
     def delete_invite_code(self, id: str) -> None:
         """Delete an invite code."""

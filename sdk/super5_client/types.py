@@ -142,6 +142,14 @@ HouseDeck = TypedDict(
 )
 
 
+class InviteCodeChange(TypedDict):
+    uses_left: int
+
+
+class InviteCodeCheck(TypedDict):
+    code: str
+
+
 class InviteCodeRequest(TypedDict):
     uses: NotRequired[int]
     """Default: `1`."""
@@ -845,6 +853,11 @@ class InviteCode(TypedDict):
     expires_at: str
 
 
+class InviteCodeAdvice(TypedDict):
+    usable: bool
+    """It is false for a code that is unknown, used up, deleted or expired."""
+
+
 class InviteCodePage(TypedDict):
     next: str | None
     results: list[InviteCode]
@@ -1071,6 +1084,8 @@ class Preview(TypedDict):
 
     This is 0 unless the game is open, and leaves out seats that are held for someone.
     """
+    removed: bool
+    """Whether the caller was removed from this game, so that no link gives them a seat in it."""
 
 
 class Problem(TypedDict):

@@ -63,7 +63,7 @@ def test_updated_at_follows_seats_moves_and_the_end_but_not_orders(clock, anna, 
 def test_a_links_code_shows_a_preview_to_anyone_and_no_more(anna, bram, nobody):
     game = anna.create(players=2, name="Sunday game")
     shown = {name: game[name] for name in ("name", "creator", "rules", "clock", "status")}
-    shown["free_seats"] = 1
+    shown |= {"free_seats": 1, "removed": False}
     assert ok(nobody.post(at(game, "preview"), code=game["join_code"].upper())) == shown
     for wrong in ({}, {"code": ""}, {"code": "é" * 16}):
         refused(nobody.post(at(game, "preview"), **wrong), 404, "not_found")

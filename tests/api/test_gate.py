@@ -51,6 +51,25 @@ def test_someone_removed_from_a_rematch_cannot_ask_their_way_back(anna, bram, re
     refused(bram.post(at(old, "rematch")), 403, "refused")
 
 
+def test_asking_for_a_rematch_never_seats_me_beside_someone_whom_i_block(anna, bram):
+    old = start(anna, bram)
+    ok(anna.post(at(old, "resign")))
+    ok(anna.put("/me/blocks/bram"), 204)
+    new = ok(bram.post(at(old, "rematch")), 201)
+    refused(anna.post(at(old, "rematch")), 403, "refused")
+    assert ok(bram.get(at(new)))["status"] == "open"
+
+
+def test_a_preview_tells_only_a_removed_player_that_they_cannot_come_back(anna, bram, cleo):
+    game = anna.create(players=3, visibility="public")
+    ok(bram.post(at(game, "join")))
+    ok(anna.delete(at(game, "players/bram")), 204)
+    ok(anna.put("/me/blocks/cleo"), 204)
+    assert [ok(each.post(at(game, "preview")))["removed"] for each in (bram, cleo)] == [True, False]
+    ok(anna.patch(at(game), invite=["bram"]))
+    assert not ok(bram.post(at(game, "preview")))["removed"]
+
+
 def test_the_creator_cannot_invite_back_someone_whom_a_moderator_removed(anna, bram):
     game = anna.create(players=3, visibility="public")
     ok(bram.post(at(game, "join")))

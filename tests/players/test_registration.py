@@ -11,6 +11,10 @@ def register(name, **more):
     return User().post("/players", username=name, password=PASSWORD, **more)
 
 
+def is_usable(code):
+    return ok(User().post("/invite-codes/check", code=code))["usable"]
+
+
 def test_a_code_lets_in_as_many_as_it_says_for_14_days(clock, anna, nobody, settings):
     settings.REGISTRATION = "invite"
     assert ok(nobody.get("/service"))["registration"] == "invite"
@@ -41,7 +45,22 @@ def test_a_code_stops_working(anna, bram, settings, because):
     if because == "deleted":
         ok(anna.delete(f"/me/invite-codes/{made['id']}"), 204)
     Player.objects.update(is_active="suspended" not in because)
+    assert not is_usable(made["code"])
     refused(register("cleo", invite_code=made["code"]), 403, "registration_closed")
+
+
+def test_a_code_can_be_checked_and_its_owner_can_make_it_go_further(anna, bram, settings):
+    settings.REGISTRATION = "invite"
+    made = ok(anna.post("/me/invite-codes"), 201)
+    path, code = f"/me/invite-codes/{made['id']}", made["code"]
+    assert (is_usable(f" {code.upper()} "), is_usable("nonsense")) == (True, False)
+    refused(bram.patch(path, uses_left=2), 404, "not_found")
+    assert bad_field(anna.patch(path, uses_left=11)) == "uses_left"
+    assert ok(anna.patch(path, uses_left=2))["uses_left"] == 2
+    for name in ("cleo", "dirk"):
+        ok(register(name, invite_code=code), 201)
+    assert not is_usable(code)
+    refused(anna.patch(path, uses_left=1), 404, "not_found")
 
 
 @pytest.mark.parametrize("registration", ["invite", "closed"])

@@ -61,6 +61,10 @@ def removal_of(loaded: LoadedGame, player_id: UUID) -> str | None:
     return removals.values_list("authority", flat=True).first()
 
 
+def is_barred(loaded: LoadedGame, player_id: UUID) -> bool:
+    return seats.is_barred(removal_of(loaded, player_id))
+
+
 def played_before(loaded: LoadedGame, player_id: UUID) -> bool:
     """Return whether the player sat in the game of which this is the rematch.
 

@@ -34,12 +34,13 @@ test("only a count of one takes the singular", () => {
   assert.deepEqual(said, ["0 lives", "1 life", "2 lives"]);
 });
 
-test("an error that the client does not know is never shown in the service's own words", () => {
-  assert.equal(explain({ code: "game_full", message: "Full." }), "That game is full.");
-  assert.equal(
-    explain({ code: "something_new", message: "New." }),
-    "That did not work. Try again.",
-  );
+test("the service's own reason is shown only for an error that has no phrase", () => {
+  const refusal = { status: 400, message: "New." };
+  assert.equal(explain({ ...refusal, code: "game_full" }), "That game is full.");
+  assert.equal(explain({ ...refusal, code: "something_new" }), "That was refused: New.");
+  const errors = [{ field: "deck", detail: "Too small." }];
+  assert.equal(explain({ ...refusal, code: "invalid", errors }), "That was refused: Too small.");
+  assert.equal(explain(new TypeError("x is null")), "That did not work. Try again.");
 });
 
 test("names are listed as the language does it", async () => {

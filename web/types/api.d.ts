@@ -76,6 +76,7 @@ type ProblemCode =
   | "account_changed"
   | "already_at_table"
   | "game_needed"
+  | "no_types"
   | "password_needed"
   | "common_password"
   | "push_blocked"

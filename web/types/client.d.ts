@@ -117,6 +117,8 @@ type Created = Partial<
 interface Section<Data = unknown> {
   title: Phrase;
   load(read: { get: Get; all: GetAll }): Promise<Data>;
+  /** Says in a few words how this setting stands. */
+  state?(data: Data): Child;
   draw(data: Data, save: Save, created?: Created): Child;
 }
 

@@ -58,18 +58,17 @@ def double_tap(page, locator, pause_ms=0):
         page.wait_for_timeout(wait)
 
 
-def screenshot(page):
+def screenshot(page, name=None):
     if folder := os.environ.get("SCREENSHOTS"):  # for a person to look at
         os.makedirs(folder, exist_ok=True)
         test = os.environ["PYTEST_CURRENT_TEST"].rpartition("::test_")[2][:30]
-        page.screenshot(
-            path=Path(folder, f"{len(os.listdir(folder)):02}-{test}.png"), full_page=True
-        )
+        name = name or f"{len(os.listdir(folder)):02}-{test}"
+        page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
 
 
-def check_access(page):
+def check_access(page, name=None):
     """axe-core finds nothing serious, and nothing sticks out of the window."""
-    screenshot(page)
+    screenshot(page, name)
     page.evaluate((node_modules() / "axe-core" / "axe.min.js").read_text())
     found = page.evaluate("axe.run({preload: false})")
     serious = [v for v in found["violations"] if v["impact"] in ("serious", "critical")]
@@ -94,6 +93,15 @@ def uncovered(locator):
     }).map((element) => element.outerHTML)""")
         == []
     )
+
+
+def choose(page, legend, text):
+    page.get_by_role("group", name=legend).get_by_label(text, exact=True).check()
+
+
+def unfold(page, *titles):
+    for title in titles:
+        page.locator("summary", has_text=title).first.click()
 
 
 def rank(page, *cards):

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from harness.client import Client
 from harness.serve import Served
-from tests.journeys.browser.support import PHONE, check_access
+from tests.journeys.browser.support import PHONE, check_access, unfold
 
 NEW = "a new password"
 
@@ -30,6 +30,7 @@ def test_someone_who_forgot_their_password_gets_back_in_with_the_operators_link(
     page.keyboard.press("Enter")
 
     page.get_by_role("link", name="Settings").click()
+    unfold(page, "Email")
     expect(page.get_by_text("This server sends no mail.")).to_be_visible()
     check_access(page)
     remove = page.get_by_role("button", name="Remove oma@example.org from my account")

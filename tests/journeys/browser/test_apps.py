@@ -57,7 +57,7 @@ def test_openid_client_does_both_flows_from_the_discovery_document(served, visit
 def test_a_player_registers_an_app_plays_in_the_terminal_and_disconnects_it(served, visit):
     anna = Client(served.url)
     game = anna.post("/games", players=2, bots=["steady"])
-    settings = signed_in(visit, anna, "/#/settings", **PHONE)
+    settings = signed_in(visit, anna, "/#/settings/developers", **PHONE)
     settings.get_by_text("Register an app").first.click()
     settings.get_by_label(re.compile("The app.s name")).fill("Terminal")
     settings.get_by_role("button", name="Register the app").click()
@@ -79,7 +79,7 @@ def test_a_player_registers_an_app_plays_in_the_terminal_and_disconnects_it(serv
     signed = {"Authorization": f"Bearer {token['token']}"}
     with Stream(served.url, "/me/feed/stream", signed) as stream:
         assert stream.status == 200
-        settings.reload()
+        settings.goto("/#/settings/apps")
         expect(settings.get_by_role("button", name="Disconnect")).to_have_count(1)
         check_access(settings)
         settings.get_by_role("button", name="Disconnect").click()

@@ -2,10 +2,20 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from games.engine.cards import COUNTS
 from harness.client import PASSWORD, Client
-from tests.journeys.browser.support import PHONE, at_table, check_access, signed_in, uncovered
+from tests.journeys.browser.support import (
+    PHONE,
+    at_table,
+    check_access,
+    choose,
+    rigged,
+    signed_in,
+    uncovered,
+)
 
 
 def test_a_game_that_starts_shows_on_any_page_and_in_the_title_until_it_is_opened(served, visit):
@@ -73,3 +83,96 @@ def test_a_forms_button_works_at_once_after_its_error_is_corrected(served, visit
     box = button.bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
     expect(page.get_by_role("link", name="Settings")).to_be_visible()
+
+
+def test_the_home_page_tells_open_games_apart_and_drops_a_declined_proposal(served, visit):
+    anna, bram, cleo, game = rigged(served, "redeal 1 2", "1 2 3", "4 5 6", name="Redealt")
+    cleo.ask("PUT", f"/games/{game['id']}/orders", {"prefer": [{"card": "6"}], "hand_version": 1})
+    anna.post(f"/games/{game['id']}/moves", card="redeal", version=1)
+    for options in ({"players": 2}, {"players": 3}, {"players": 3, "invite": [bram.name]}):
+        cleo.post("/games", **options)
+    page = signed_in(visit, cleo, "/", **PHONE)
+    page.locator(".panel", has_text="Waiting for you").get_by_role("link", name="Redealt").click()
+    page.get_by_role("button", name="Cancel").click()
+    page.reload()
+    expect(page.get_by_role("button", name="Rank my cards")).to_be_visible()
+    page.get_by_role("link", name="Games").click()
+    expect(page.locator(".panel", has_text="Running").locator("strong")).to_have_text(
+        [f"With {bram.name}", "Your table for 3", "Your table for 2", "Redealt"]
+    )
+    expect(page.get_by_text("Waiting for you")).to_be_hidden()
+
+
+def test_a_game_that_i_have_resigned_from_shows_no_clock(served, visit):
+    anna, _, _, game = rigged(served, "1", "1", "1")
+    anna.post(f"/games/{game['id']}/resign")
+    row = signed_in(visit, anna, "/").locator(f"a[href$='{game['id']}']")
+    expect(row).to_contain_text("You resigned")
+    expect(row.locator(".countdown")).to_have_count(0)
+
+
+def test_after_a_block_neither_player_is_misled_about_a_rematch(served, visit):
+    anna, bram, game = rigged(served, "1", "1")
+    anna.post(f"/games/{game['id']}/resign")
+    anna.ask("PUT", f"/me/blocks/{bram.name}")
+    blocked = at_table(visit, bram, game)
+    blocker = at_table(visit, anna, game)
+    for asked in (False, True):
+        if asked:
+            bram.post(f"/games/{game['id']}/rematch")
+            blocker.reload()
+        expect(blocker.locator(".rematch")).to_contain_text(f"You have blocked {bram.name}")
+        expect(blocker.locator(".rematch button")).to_have_count(0)
+    expect(blocked.locator(".rematch")).to_contain_text(f"{anna.name} will not be in the rematch")
+
+
+def test_a_seat_that_is_left_for_the_link_can_be_taken_and_a_kept_one_can_be_opened(served, visit):
+    anna, bram = Client(served.url), Client(served.url)
+    page = signed_in(visit, anna, f"/#/new/{bram.name}", **PHONE)
+    choose(page, "Players", "3")
+    page.get_by_role("button", name="1 hr").click()
+    page.get_by_role("button", name="Create the game").click()
+    expect(page.get_by_label("Invitation link")).to_be_visible()
+    (mixed,) = anna.get("/me/games")["results"]
+    assert (mixed["seats_reserved"], mixed["clock"]["turn_seconds"]) == (False, 3600)
+
+    page.goto(f"/#/new/{bram.name}")
+    page.get_by_role("button", name="Create the game").click()
+    expect(page.get_by_text("The invitation has been sent")).to_be_visible()
+    bram.post(f"/games/{page.url.rpartition('/')[2]}/leave")
+    expect(page.locator(".chairs")).to_contain_text("by invitation only")
+    page.get_by_role("button", name="Allow a link").click()
+    expect(page.get_by_label("Invitation link")).to_be_visible()
+
+
+def test_a_table_that_outgrows_its_house_deck_says_so(served, visit):
+    anna, bram = Client(served.url), Client(served.url)
+    deck = dict.fromkeys(COUNTS, 0) | {"0": 12, "1": 12}
+    page = at_table(visit, anna, anna.post("/games", players=2, invite=[bram.name], deck=deck))
+    page.get_by_role("button", name="Add a bot").click()
+    expect(page.locator(".error")).to_contain_text("house deck has too few cards")
+
+
+def test_a_message_in_the_waiting_room_is_pointed_to_until_it_is_read(served, visit):
+    anna, bram = Client(served.url), Client(served.url)
+    game = anna.post("/games", players=6, invite=[bram.name])
+    bram.post(f"/games/{game['id']}/join")
+    page = at_table(visit, anna, game)
+    bram.post(f"/games/{game['id']}/messages", text="Who else?")
+    sign = page.get_by_role("button", name="1 new message")
+    expect(sign).to_be_visible()
+    uncovered(sign)
+    sign.click()
+    uncovered(page.get_by_text("Who else?"))
+    expect(sign).to_have_count(0)
+
+
+@pytest.mark.parametrize("visibility", ["public", "private"])
+def test_a_removed_player_is_told_so_and_offered_no_seat(served, visit, visibility):
+    anna, bram = Client(served.url), Client(served.url)
+    game = anna.post("/games", players=3, invite=[bram.name], visibility=visibility)
+    bram.post(f"/games/{game['id']}/join")
+    anna.ask("DELETE", f"/games/{game['id']}/players/{bram.name}")
+    page = signed_in(visit, bram, f"/#/join/{game['id']}/{anna.view(game)['join_code'] or ''}")
+    expect(page.get_by_text("You were removed from this game")).to_be_visible()
+    expect(page.get_by_role("button", name="Join the game")).to_have_count(0)

@@ -1,4 +1,5 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -14,6 +15,7 @@ from tests.journeys.browser.support import (
     in_view,
     rigged,
     signed_in,
+    unfold,
 )
 
 # Chromium has no push server here, so the page is given a subscription that leads to loopback.
@@ -59,7 +61,8 @@ def test_push_is_offered_after_a_move_and_ends_with_signing_out(served, visit):
         offer.click()
         expect(offer).to_be_hidden()
     page.get_by_role("link", name="Settings").click()
-    expect(page.get_by_text("This device", exact=False).first).to_be_visible()
+    unfold(page, "On for this device")
+    expect(page.get_by_text(re.compile("^This device")).first).to_be_visible()
     page.get_by_role("button", name="Nederlands").click()
     expect(page.get_by_role("button", name="Zet uit")).to_be_visible()
     assert anna.get("/me")["language"] == "en"
@@ -71,7 +74,7 @@ def test_push_is_offered_after_a_move_and_ends_with_signing_out(served, visit):
 
 def test_a_subscription_that_the_service_has_lost_is_made_again(served, visit):
     anna = Client(served.url)
-    page = signed_in(visit, anna, "/#/settings", permissions=["notifications"])
+    page = signed_in(visit, anna, "/#/settings/notifications", permissions=["notifications"])
     keys = {"p256dh": anna.get("/service")["push_key"], "auth": "A" * 22}
     subscription = {"endpoint": f"{served.url}/push", "keys": keys}
     page.add_init_script(f"""({A_SUBSCRIPTION})({json.dumps(subscription)});
@@ -89,7 +92,7 @@ def test_a_subscription_that_the_service_has_lost_is_made_again(served, visit):
 
 def test_the_service_worker_reports_a_subscription_that_the_browser_has_replaced(served, visit):
     anna = Client(served.url)
-    page = signed_in(visit, anna, "/#/settings", permissions=["notifications"])
+    page = signed_in(visit, anna, "/#/settings/notifications", permissions=["notifications"])
     keys = {"p256dh": anna.get("/service")["push_key"], "auth": "A" * 22}
     with Receiver() as receiver:
         old, new = ({"endpoint": f"{receiver.url}/{name}", "keys": keys} for name in ("old", "new"))

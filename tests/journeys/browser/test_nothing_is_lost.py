@@ -9,11 +9,13 @@ from tests.journeys.browser.support import (
     PHONE,
     PLAYABLE,
     check_access,
+    choose,
     enter,
     in_view,
     rank,
     rigged,
     signed_in,
+    unfold,
 )
 
 
@@ -124,7 +126,7 @@ def test_a_device_whose_token_is_revoked_says_so(served, visit, where):
 
 def test_a_stale_tab_writes_neither_old_values_nor_another_accounts(served, visit):
     anna, bram = Client(served.url), Client(served.url)
-    stale = signed_in(visit, anna, "/#/settings")
+    stale = signed_in(visit, anna, "/#/settings/email")
     stale.get_by_label("Mail me results").uncheck()
     anna.ask("PATCH", "/me", {"email": "new@example.org", "email_preferences": {"turn": False}})
     stale.get_by_role("button", name="Save email").click()
@@ -143,9 +145,10 @@ def test_a_stale_tab_writes_neither_old_values_nor_another_accounts(served, visi
 def test_errors_are_beside_their_field_in_view_and_in_the_readers_language(served, visit):
     page = signed_in(visit, Client(served.url), "/#/new", **PHONE)
     page.get_by_label("Name of the game").fill("Sunday game")
-    page.get_by_label("Players").last.select_option("4")
+    choose(page, "Players", "4")
     page.get_by_label("Seat 4").select_option("invite")
     page.locator("[name=guest3]").fill("nobody-at-all")
+    unfold(page, "More options")
     page.locator("input[name=turn_seconds]").fill("99")
     page.get_by_role("button", name="Nederlands").click()
     expect(page.get_by_label("Naam van het spel")).to_have_value("Sunday game")

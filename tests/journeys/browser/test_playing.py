@@ -204,8 +204,8 @@ def test_a_rematch_says_whether_it_waits_or_was_declined(served, visit):
     check_access(other)
     other.get_by_role("button", name="Decline").click()
     expect(other.locator(".rematch")).to_contain_text("You have no place in the last rematch")
-    expect(asker.locator(".rematch")).to_contain_text(f"declined by {bram.name}")
+    expect(asker.locator(".rematch")).to_contain_text(f"{bram.name} will not be in the rematch")
     assert anna.view(rematch)["invited"] == []
     anna.post(f"/games/{rematch['id']}/leave")
     other.get_by_role("button", name="Rematch").click()
-    expect(other.locator(".chairs")).to_contain_text(f"{anna.name} (invited)")
+    expect(other.locator(".chairs")).to_contain_text(f"{anna.name} invited")

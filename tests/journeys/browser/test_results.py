@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from harness.client import Client, play_on
 from harness.processes import eventually
-from tests.journeys.browser.support import PHONE, SKIP, check_access, signed_in
+from tests.journeys.browser.support import PHONE, SKIP, check_access, signed_in, unfold
 
 OF_PLAYER = "key = (SELECT rating_key FROM players_player WHERE username = %s)"
 
@@ -15,13 +15,16 @@ def test_a_rated_game_ends_in_places_ratings_and_a_review(served, visit):
     anna, bram = Client(served.url), Client(served.url)
     page = signed_in(visit, anna, "/#/new", **PHONE)
     page.get_by_label("Rated").last.check()
+    unfold(page, "More options")
     page.locator("[name=mode]").last.select_option("quick")
     page.get_by_role("button", name="Create the game").click()
     expect(page.get_by_label("Rated").last).to_have_accessible_description(
         re.compile("standard one")
     )
     check_access(page)
-    page.get_by_label("Rated").first.check()
+    page.get_by_role("link", name="Strangers").click()
+    expect(page.get_by_role("button", name="Find me a game")).to_be_visible()
+    page.get_by_label("Rated").check()
     page.get_by_role("button", name="Find me a game").click()
     page.wait_for_url(re.compile("games/"))
     game = play_on([anna, bram], bram.post("/match", players=2, rated=True), 30)

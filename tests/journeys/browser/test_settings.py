@@ -8,11 +8,7 @@ from playwright.sync_api import expect
 from harness.client import PASSWORD, Client
 from harness.processes import eventually
 from harness.receiver import Receiver
-from tests.journeys.browser.support import (
-    PHONE,
-    check_access,
-    signed_in,
-)
+from tests.journeys.browser.support import PHONE, check_access, signed_in, unfold
 
 
 def test_settings_reach_the_account(served, visit):
@@ -20,6 +16,7 @@ def test_settings_reach_the_account(served, visit):
     anna.post("/games", players=2, name="Blitz", clock={"turn_seconds": 60})
     anna.post("/games", players=2, name="Slow")
     page = signed_in(visit, anna, "/#/settings", timezone_id="Europe/Amsterdam", **PHONE)
+    unfold(page, "Email", "Quiet hours", "Vacation")
     expect(page.get_by_label("Time zone")).to_have_value("UTC")
     page.get_by_label("From", exact=True).fill("22:00")
     page.get_by_role("button", name="Europe/Amsterdam").click()
@@ -38,8 +35,10 @@ def test_settings_reach_the_account(served, visit):
     page.get_by_role("button", name="Save email").click()
     expect(page.get_by_role("button", name="I am back")).to_be_visible()
     expect(page.get_by_role("button", name="Send the link again")).to_be_visible()
+    for state in ("22:00", "You are away until", "anna@example.org, not yet confirmed"):
+        expect(page.locator("summary", has_text=state)).to_be_visible()
     check_access(page)
-    page.get_by_role("link", name="Webhooks and tokens").click()
+    page.get_by_role("link", name="For developers").click()
     page.get_by_text("New token").click()
     page.get_by_label("What it is for").fill("My bot")
     page.get_by_label("Password", exact=True).first.fill(PASSWORD)
@@ -53,13 +52,13 @@ def test_settings_reach_the_account(served, visit):
         {"from": "22:00", "to": "08:00"},
     )
     assert (bool(me["vacation_until"]), me["email_preferences"]["result"]) == (True, False)
-    page.locator("summary", has_text="Change password").click()
+    unfold(page, "Password")
     changing = page.locator("form", has=page.get_by_label("New password"))
     changing.get_by_label("Password", exact=True).fill(PASSWORD)
     changing.get_by_label("New password").fill("only four lives left")
     changing.get_by_role("button").click()
     eventually(lambda: anna.send("GET", "/me").status_code == 401)
-    page.get_by_role("link", name="Webhooks and tokens").click()
+    page.get_by_role("link", name="For developers").click()
     expect(page.locator(".panel", has_text="Tokens").locator("li")).to_have_text(
         [re.compile("This browser")]
     )
@@ -97,6 +96,7 @@ def test_a_webhook_is_added_tested_and_removed(served, visit):
 def test_a_players_data_can_be_downloaded(served, visit):
     anna = Client(served.url)
     page = signed_in(visit, anna, "/#/settings")
+    unfold(page, "Your data")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download my data").click()
     assert json.loads(download.value.path().read_text()) == anna.get("/me/export")
@@ -104,13 +104,15 @@ def test_a_players_data_can_be_downloaded(served, visit):
 
 def test_a_booking_is_shown_and_not_replaced_without_asking(served, visit):
     anna = Client(served.url)
-    page = signed_in(visit, anna, "/#/settings", timezone_id="Europe/Amsterdam")
+    page = signed_in(visit, anna, "/#/settings/vacation", timezone_id="Europe/Amsterdam")
 
     def book(first, last):
         page.get_by_label("First day away").fill(first)
         page.get_by_label("Last day away").fill(last)
         page.keyboard.press("Enter")
 
+    book("2098-10-10", "2098-10-09")
+    expect(page.locator(".error")).to_have_text("The first day cannot come after the last.")
     book("2098-10-10", "2098-11-09")
     expect(page.locator(".error")).to_have_text(re.compile("30 days of vacation for 2098"))
     book("2098-10-10", "2098-11-08")  # 30 days, over the end of summer time
@@ -134,7 +136,11 @@ def test_a_secret_stays_on_show_and_an_expired_token_says_so(served, visit):
     page.get_by_label("Its URL").fill("http://127.0.0.1:9/")
     page.get_by_label("It posts to").select_option("json")
     page.get_by_text("What to post").click()
-    page.get_by_label("A message").uncheck()
+    for box in page.get_by_role("checkbox").all():
+        box.uncheck()
+    page.get_by_role("button", name="Add the webhook").click()
+    expect(page.locator(".error")).to_contain_text("Tick at least one")
+    page.get_by_label("Your turn").check()
     page.get_by_role("button", name="Add the webhook").click()
     secret = page.get_by_label("Its signing secret").input_value()
     page.get_by_role("button", name="Copy").click()

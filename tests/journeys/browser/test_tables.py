@@ -20,7 +20,8 @@ def test_a_host_makes_a_table_with_a_house_deck_edits_it_and_chats(served, visit
     page.get_by_text("More options").click()
     page.get_by_label("I host").check()
     page.get_by_text("House deck").click()
-    page.locator("[name=count_7]").fill("4")
+    page.locator("[name=count_7]").fill("2")
+    page.get_by_role("button", name="One 7 more").dblclick()
     check_access(page)
     page.get_by_role("button", name="Create the game").click()
     for guest in (anna, bram):
@@ -36,7 +37,7 @@ def test_a_host_makes_a_table_with_a_house_deck_edits_it_and_chats(served, visit
     page.get_by_role("button", name=f"Remove {bram.name}").click()
     expect(page.locator(".chairs")).not_to_contain_text(bram.name)
     page.get_by_role("button", name="Add a bot").click()
-    expect(page.locator(".felt")).to_be_visible()
+    expect(page.locator(".total")).to_be_visible()
     page.get_by_role("button", name="Send").click()
     expect(page.locator(".chat bdi")).to_have_text([RUDE, "Half a thought"])
     assert anna.view(game)["rules"]["deck"]["7"] == 4
@@ -49,7 +50,7 @@ def test_a_host_makes_a_table_with_a_house_deck_edits_it_and_chats(served, visit
 
 def test_find_me_a_game_is_one_button(served, visit):
     anna, bram = Client(served.url), Client(served.url)
-    page = signed_in(visit, anna, "/#/new", **PHONE)
+    page = signed_in(visit, anna, "/#/find", **PHONE)
     page.get_by_role("button", name="Find me a game").dblclick()
     expect(page.get_by_text("Looking for opponents")).to_be_visible()
     bram.post("/match", players=2)

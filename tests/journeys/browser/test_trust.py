@@ -14,6 +14,7 @@ from tests.journeys.browser.support import (
     rigged,
     screenshot,
     signed_in,
+    unfold,
 )
 
 
@@ -25,9 +26,7 @@ def admin_page(visit, url, name):
     return page
 
 
-def test_on_a_familys_server_an_admin_adds_one_player_whose_link_brings_another(
-    visit, serve_folder
-):
+def test_on_a_familys_server_an_admin_adds_one_player_whose_link_brings_others(visit, serve_folder):
     with Served(serve_folder, "--workers", "1", SUPER5_REGISTRATION="invite") as family:
         arguments = ("manage", "createsuperuser", "--noinput", "--username=boss")
         assert family.run(*arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD).returncode == 0
@@ -50,10 +49,21 @@ def test_on_a_familys_server_an_admin_adds_one_player_whose_link_brings_another(
         oma.get_by_role("link", name="New game").click()
         oma.get_by_role("button", name="Create the game").click()
         oma.get_by_role("button", name="Make an invitation link").click()
-        friend = visit(oma.get_by_label("Invitation link").input_value(), locale="nl-NL", **PHONE)
+        link = oma.get_by_label("Invitation link").input_value()
+        unfold(oma, "Change the game")
+        oma.get_by_label("Players").select_option("3")
+        oma.get_by_role("button", name="Save the changes").click()
+        expect(oma.get_by_text("2 friends who have no account")).to_be_visible()
         check_access(oma)
-        enter(friend, "Registreer en doe mee")
+        for seated in (2, 3):
+            friend = visit(link, locale="nl-NL", **PHONE)
+            enter(friend, "Registreer en doe mee")
+            expect(friend.locator(".chairs .taken, .seat, .me")).to_have_count(seated)
         expect(friend.locator(".hand li")).to_have_count(10)
+
+        late = visit(link, **PHONE)
+        expect(late.get_by_text("Nobody else can register with this link")).to_be_visible()
+        expect(late.get_by_label("Choose a username")).to_have_count(0)
 
 
 def test_a_player_blocks_and_reports_and_a_moderator_renames(served, visit):
@@ -64,7 +74,10 @@ def test_a_player_blocks_and_reports_and_a_moderator_renames(served, visit):
     )
     served.sql(promote, [boss.name, moderator.name])
     page = signed_in(visit, anna, f"/#/games/{game['id']}", **PHONE)
-    expect(page.locator(".people span", has=page.locator("mark"))).to_have_text(f"{boss.name}staff")
+    staff = page.locator(".people .player", has=page.locator("mark"))
+    expect(staff).to_have_text(
+        f"{boss.name}staff"
+    )
     page.get_by_role("link", name=bram.name).click()
     page.get_by_text("Report to the moderators").click()
     page.get_by_label("Tell us more").fill("Looks like an admin")

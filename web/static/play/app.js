@@ -51,7 +51,10 @@ async function route() {
     });
   } catch (problem) {
     if (signal.aborted) return;
-    const ways = [h("a.button", { href: "#/" }, t("games")), button(t("tryAgain"), route)];
+    const ways = [
+      h("a.button", { href: "#/" }, t("games")),
+      button(t("tryAgain"), () => location.reload()),
+    ];
     const { said, code } = /** @type {Failure} */ (problem);
     const notMine = (name === "game" || name === "tournament") && code === "not_found" && said;
     if (notMine) ways.push(button(t("switchAccount"), () => signOut(path)));
@@ -108,7 +111,7 @@ function drawFrame() {
     " · ",
     h("a", { href: "#/leaderboard" }, t("leaderboard")),
     " · ",
-    h("a", { href: "#/rules" }, t("how.title")),
+    h("a", { href: "#/rules" }, t("howToPlay")),
   ]);
   drawWarning();
 }

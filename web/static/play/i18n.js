@@ -44,13 +44,15 @@ function lookUp(key, values = {}) {
 }
 
 /**
- * Return the message to show for an error. It never uses the service's own text, which is in
- * English and meant for a client's author.
+ * Return the message to show for an error. The service's own reason is in English and is meant for
+ * a client's author, so it is shown only if this client has no phrase for it.
  * @param {unknown} error
  */
 export function explain(error) {
-  const { said, code } = /** @type {Failure} */ (error);
-  return said || tIfAny(`error.${code}`) || t("error.other");
+  const { said, code, status, errors, message } = /** @type {Failure} */ (error);
+  const reason = status && (errors?.[0].detail ?? message);
+  const phrase = said || tIfAny(`error.${code}`);
+  return phrase || (reason ? t("error.withReason", { reason }) : t("error.other"));
 }
 
 /** @param {string[]} names */
@@ -69,6 +71,10 @@ const locale = () =>
 /** @param {string} moment */
 export const dateTime = (moment) =>
   new Date(moment).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {string} moment */
+export const date = (moment) =>
+  new Date(moment).toLocaleDateString(locale(), { dateStyle: "medium" });
 
 /**
  * Return a <time> element for a past moment. It leaves out today's date, and the current year.

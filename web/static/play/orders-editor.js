@@ -6,6 +6,7 @@ import { toast } from "./dom.js";
 import { after, draftOf, PLAYING } from "./hand-mode.js";
 import { t } from "./i18n.js";
 import { must } from "./must.js";
+import { awaitsRanking, declineProposal, forgetProposals } from "./proposals.js";
 import { session } from "./session.js";
 import { sleep } from "./waiting.js";
 
@@ -40,6 +41,7 @@ export class OrdersEditor {
 
   /** Handle something that the player did. @param {HandEvent} event */
   send(event) {
+    if (event.type === "cancel") declineProposal(this.live.view);
     this.#become(after(this.state, event, this.#you));
     this.live.onChange();
   }
@@ -49,8 +51,11 @@ export class OrdersEditor {
 
   /** Handle a change of the view. @param {boolean} isPlaying */
   follow(isPlaying) {
-    if (!isPlaying) return this.#become(PLAYING);
-    const mayPropose = this.cameToRank || !this.canPlay();
+    if (!isPlaying) {
+      forgetProposals(this.live.view);
+      return this.#become(PLAYING);
+    }
+    const mayPropose = this.cameToRank || (!this.canPlay() && awaitsRanking(this.live.view));
     this.#become(after(this.state, { type: "table", mayPropose }, this.#you));
   }
 

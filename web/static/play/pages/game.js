@@ -9,13 +9,13 @@ import { OrdersEditor } from "../orders-editor.js";
 import { catchUp, visitedFrom } from "../parts/catch-up.js";
 import { chatPanel } from "../parts/chat.js";
 import { button, panel } from "../parts/forms.js";
-import { deckList, optionsInWords } from "../parts/game-facts.js";
-import { waitsForMe } from "../parts/game-list.js";
+import { deckList, optionTags } from "../parts/game-facts.js";
+import { waitsForMe } from "../parts/game-status.js";
 import { isPlaying, liveTable } from "../parts/live-table.js";
 import { followMatching } from "../parts/matching.js";
 import { nextGame } from "../parts/next-game.js";
 import { ordersPanel } from "../parts/orders.js";
-import { playerLink } from "../parts/player-link.js";
+import { avatar, playerLink, playerRow } from "../parts/player.js";
 import { pushOffer } from "../parts/push-offer.js";
 import { rematchBox } from "../parts/rematch.js";
 import { awaitsRating, results } from "../parts/results.js";
@@ -58,15 +58,16 @@ export default async function gamePage({ root, signal, params: [id, purpose], ga
     news.panel,
     about,
   );
+  const titleRow = h("div.title-row", {}, title, chat.sign);
   const layout = h(
     "div.play",
     {},
-    h("div", {}, h("div.title-row", {}, title, chat.sign), restored, news.gist, table.element),
+    h("div", {}, restored, news.gist, table.element),
     side,
     news.announcer,
   );
   const [room, tools, matching] = [waitingRoom(live), tableTools(live), followMatching(live)];
-  const lobby = h("div.narrow", {}, room.element, tools.element);
+  const lobby = h("div.narrow", {}, room.element, tools.element, room.exit);
 
   const resign = () =>
     confirm(t("reallyResign")) && write("POST", `${live.path}/resign`).then(live.refresh);
@@ -84,16 +85,18 @@ export default async function gamePage({ root, signal, params: [id, purpose], ga
       );
     return panel(
       t("thisGame"),
-      h("p.quiet", {}, optionsInWords(game)),
+      optionTags(game),
       h(
         "p.row.people",
         {},
-        game.seats.map(({ player }) => player && playerLink(player, game)),
+        game.seats.map(
+          ({ player, seat }) => player && playerRow(avatar(player, seat), playerLink(player, game)),
+        ),
       ),
       game.rules.mode === "quick" && h("p.quiet", {}, t("how.quick")),
       deckList(game),
       game.notes.map(note),
-      isPlaying(game) && [sound, button(t("resign"), resign)],
+      isPlaying(game) && [sound, button(t("resign"), resign, { class: "danger" })],
     );
   }
 
@@ -102,19 +105,26 @@ export default async function gamePage({ root, signal, params: [id, purpose], ga
     setTitle(`${waitsForMe(game) ? `${t("yourTurn")} · ` : ""}${gameTitle(game)}`);
     chat.draw();
     matching.check();
-    if (game.status === "open") {
-      if (!lobby.isConnected) fill(root, lobby);
-      if (!lobby.contains(chat.element)) lobby.append(chat.element);
-      tools.draw();
-      return room.draw();
-    }
-    if (!layout.isConnected) fill(root, layout);
-    if (!layout.contains(chat.element)) offer.element.after(chat.element);
     const event = game.tournament && `#/tournaments/${game.tournament.id}`;
     fill(
       title,
       event ? h("a", { href: event, "data-key": "event" }, gameTitle(game)) : gameTitle(game),
     );
+    if (game.status === "open") {
+      if (!lobby.isConnected) {
+        lobby.prepend(titleRow);
+        room.element.after(chat.element);
+        fill(root, lobby);
+      }
+      tools.draw();
+      return room.draw();
+    }
+    if (!layout.isConnected) {
+      restored.before(titleRow);
+      offer.element.after(chat.element);
+      if (lobby.isConnected) scrollTo(0, 0); // The player may have been down at the chat.
+      fill(root, layout);
+    }
     const href = `#/games/${id}/replay`;
     fill(
       replay,

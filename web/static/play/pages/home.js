@@ -2,13 +2,20 @@ import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { dateTime, t } from "../i18n.js";
 import { keepFresh, listen } from "../live.js";
-import { needsRanking } from "../hand-mode.js";
-import { gameList, invitationInWords, isOverForMe, publicLists } from "../parts/game-list.js";
-import { RECENTLY_ENDED, rematchIds, unreadMessages, waitsForMe } from "../parts/game-list.js";
+import { picture } from "../parts/cards.js";
+import { gameList, publicLists, RECENTLY_ENDED, rematchIds } from "../parts/game-list.js";
+import { invitationInWords, isOverForMe, unreadMessages } from "../parts/game-status.js";
+import { waitsForMe } from "../parts/game-status.js";
+import { emptyState, statusLine, tile } from "../parts/layout.js";
+import { avatar } from "../parts/player.js";
 import { currentTournaments } from "../parts/tournament-list.js";
+import { awaitsRanking } from "../proposals.js";
 import { service } from "../service.js";
 import { session } from "../session.js";
 import { oneAtATime, sleep } from "../waiting.js";
+
+const PODIUM = "M3 20v-7h6V7h6v9h6v4zM9 13v7M15 16v4";
+const BOOK = "M12 6C10 4 6 4 3 5v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1v14";
 
 const RUNNING = "/me/games?status=open,active&order=activity";
 const HOSTED = "/me/games?role=host&order=activity";
@@ -16,20 +23,20 @@ const HOSTED = "/me/games?role=host&order=activity";
 const MINE = [RUNNING, HOSTED, RECENTLY_ENDED];
 
 /** @param {Game} game */
-const waits = (game) => waitsForMe(game) || needsRanking(game.you) || unreadMessages(game) > 0;
+const waits = (game) => waitsForMe(game) || awaitsRanking(game) || unreadMessages(game) > 0;
 
 /** @param {PageContext} context */
 export default async function homePage({ root, signal }) {
+  const name = session.get()?.username ?? "";
   let rematches = new Set();
   /** @param {Game} game */
-  const status = (game) =>
-    game.invited.includes(session.get()?.username ?? "") && invitationInWords(game, rematches);
+  const status = (game) => game.invited.includes(name) && invitationInWords(game, rematches);
   /** @param {(game: Game) => boolean} keep @returns {Source[]} */
   const mine = (keep) => MINE.map((path) => ({ path, keep }));
   /** @type {Source[]} */
   const waiting = [
     { path: "/me/games?my_turn=true" },
-    { path: RUNNING, keep: (game) => needsRanking(game.you) },
+    { path: RUNNING, keep: awaitsRanking },
     { path: "/me/invitations" },
     ...mine(waits).map((source) => ({ ...source, pages: 1 })),
   ];
@@ -42,24 +49,24 @@ export default async function homePage({ root, signal }) {
   ];
   const entered = currentTournaments(signal);
   const others = publicLists(signal);
-  const none = h("p.quiet", { hidden: true }, t("noGames"));
+  const none = h(
+    "section.panel",
+    { hidden: true },
+    emptyState(t("noGames"), h("a.button", { href: "#/bots" }, t("playABot"))),
+  );
   const notes = h("div");
 
   /** Say what keeps the player's clocks stopped, or their mail from coming. */
   async function showNotes() {
     const me = await get("/me", signal);
-    const texts = [
-      me.vacation_until && t("youAreAway", { time: dateTime(me.vacation_until) }),
-      service.mail &&
-        me.email &&
-        !me.email_confirmed &&
-        t("addressUnconfirmed", { address: me.email }),
-    ];
-    const link = () => h("a", { href: "#/settings" }, t("settings"));
-    fill(
-      notes,
-      texts.map((text) => text && h("p.panel", {}, text, " ", link())),
-    );
+    /** @param {string} section */
+    const change = (section) => h("a.button", { href: `#/settings/${section}` }, t("change"));
+    const unconfirmed = service.mail && me.email && !me.email_confirmed;
+    fill(notes, [
+      me.vacation_until &&
+        statusLine(t("youAreAway", { time: dateTime(me.vacation_until) }), change("vacation")),
+      unconfirmed && statusLine(t("addressUnconfirmed", { address: me.email }), change("email")),
+    ]);
   }
 
   async function show() {
@@ -73,7 +80,7 @@ export default async function homePage({ root, signal }) {
     };
     const learnRematches = rematchIds(read).then((ids) => (rematches = ids));
     const shown = await Promise.all(lists.map((list) => list.refresh(read, learnRematches)));
-    none.hidden = shown.flat().length > 0;
+    none.hidden = shown.slice(0, 2).flat().length > 0;
   }
   // The pause keeps many busy games from using up the rate limit.
   const refresh = oneAtATime(() => show().then(() => sleep(1000)));
@@ -84,19 +91,21 @@ export default async function homePage({ root, signal }) {
     h(
       "div.heading",
       {},
-      h("h1", {}, t("hello", { name: session.get()?.username ?? "" })),
+      h("h1", {}, t("hello", { name })),
       h("a.button.primary", { href: "#/new" }, t("newGame")),
     ),
-    notes,
     h(
       "div.lists",
       {},
+      notes,
       none,
       [lists[0], lists[1], entered, lists[2], ...others].map((list) => list.element),
       h(
-        "p.row.people",
+        "p.tiles",
         {},
-        h("a", { href: `#/players/${session.get()?.username}` }, t("myProfile")),
+        tile(`/players/${name}`, avatar(name), t("myProfile")),
+        tile("/leaderboard", picture(PODIUM), t("leaderboard")),
+        tile("/rules", picture(BOOK), t("rules")),
       ),
     ),
   ]);

@@ -3,7 +3,7 @@ import { fill, h, redraw } from "../dom.js";
 import { t, tIfAny } from "../i18n.js";
 import { entrance, hero } from "../parts/entrance.js";
 import { form, submit } from "../parts/forms.js";
-import { optionsInWords } from "../parts/game-facts.js";
+import { optionTags } from "../parts/game-facts.js";
 import { session } from "../session.js";
 
 /**
@@ -28,16 +28,14 @@ export default async function joinPage({ root, signal, params: [id, code, invite
 
   const join = () => write("POST", `/games/${id}/join`, { code }).then(open);
   const joinOrExplain = () => join().catch((problem) => (redraw(), Promise.reject(problem)));
-  const isOpen = !game || game.free_seats > 0;
+  const isOpen = !game || (game.free_seats > 0 && !game.removed);
   const invitation = game?.creator ? t("invitedBy", { name: game.creator }) : t("youAreInvited");
-  const title = isOpen ? invitation : tIfAny(`link.${game.status}`) || t("linkOver");
-  const details = [
-    game?.name && h("p", {}, h("b", {}, game.name)),
-    game && h("p", {}, optionsInWords(game)),
-  ];
+  const refusal = game?.removed ? t("youWereRemoved") : tIfAny(`link.${game?.status}`);
+  const title = isOpen ? invitation : refusal || t("linkOver");
+  const details = [game?.name && h("p", {}, h("b", {}, game.name)), game && optionTags(game)];
   if (session.get()) {
     const home = h("a.button", { href: "#/" }, t("games"));
-    const action = isOpen ? form(join, submit(t("join"))) : home;
+    const action = isOpen ? form(join, submit(t("join"), { class: "primary wide" })) : home;
     return fill(root, h("section.panel.narrow", {}, h("h1", {}, title), details, action));
   }
   /** @type {[string, Action]} */

@@ -3,6 +3,8 @@ import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { must } from "../must.js";
 import { button } from "../parts/forms.js";
+import { emptyState, pageTabs } from "../parts/layout.js";
+import { avatar, playerRow, profileLink } from "../parts/player.js";
 import { session } from "../session.js";
 
 /** @param {Schema["Standing"]} standing */
@@ -10,14 +12,9 @@ const row = ({ rank, player, rating }) =>
   h(
     "li",
     { value: rank, "aria-current": player === session.get()?.username && "true" },
-    h("b.rank", {}, rank),
-    h(
-      "span",
-      {},
-      h("a", { href: `#/players/${player}` }, player),
-      h("small", {}, t("ratedGames", { count: rating.games })),
-    ),
-    h("b", {}, Math.round(rating.value), rating.provisional && "?"),
+    h(`b.rank.${rating.provisional ? "" : `step-${rank}`}`, {}, rank),
+    playerRow(avatar(player), profileLink(player), t("ratedGames", { count: rating.games })),
+    h("b.score", {}, Math.round(rating.value), rating.provisional && "?"),
   );
 
 /**
@@ -42,24 +39,24 @@ async function standings(first, signal) {
 }
 
 /** @param {PageContext} context */
-export default async function leaderboardPage({ root, signal, params: [programs] }) {
+export default async function leaderboardPage({ root, signal, path, params: [programs] }) {
   const [established, provisional] = await Promise.all(
     [false, true].map((kind) =>
       standings(`/leaderboard?bots=${Boolean(programs)}&provisional=${kind}`, signal),
     ),
   );
-  const other = programs ? "" : "/programs";
-  const name = programs ? "leaderboard" : "leaderboard.programs";
-  fill(
-    root,
-    h(
-      "section.panel.narrow",
-      {},
-      h("h1", {}, t(programs ? "leaderboard.programs" : "leaderboard")),
-      established ?? (!provisional && h("p", {}, t("leaderboard.empty"))),
-      provisional && [h("h2", {}, t("leaderboard.provisional")), provisional],
-      h("p.quiet", {}, t("leaderboard.who")),
-      h("p", {}, h("a", { href: `#/leaderboard${other}` }, t(name))),
-    ),
+  const tabs = pageTabs(path, [
+    ["/leaderboard", t("leaderboard.people")],
+    ["/leaderboard/programs", t("leaderboard.programs")],
+  ]);
+  const play = !programs && h("a.button.primary", { href: "#/new" }, t("newGame"));
+  const lists = h(
+    "section.panel",
+    {},
+    tabs,
+    established ?? (!provisional && emptyState(t("leaderboard.empty"), play)),
+    provisional && [h("h2", {}, t("leaderboard.provisional")), provisional],
+    h("small", {}, t("leaderboard.who")),
   );
+  fill(root, h("div.narrow", {}, h("h1", {}, t("leaderboard")), lists));
 }

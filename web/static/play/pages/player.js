@@ -2,11 +2,12 @@
 
 import { all, get, once, Problem } from "../api.js";
 import { fill, h, toast } from "../dom.js";
-import { dateTime, duration, language, t } from "../i18n.js";
+import { date, dateTime, duration, language, t } from "../i18n.js";
 import { reword } from "../parts/form-errors.js";
 import { button, field, folded, form, panel, select, submit } from "../parts/forms.js";
 import { gameList } from "../parts/game-list.js";
-import { staffMark } from "../parts/player-link.js";
+import { statusLine } from "../parts/layout.js";
+import { avatar, playerRow, profileLink, staffMark } from "../parts/player.js";
 import { ratingSummary } from "../parts/rating.js";
 import { gameTitle } from "../parts/table.js";
 import { tournamentTitle } from "../parts/tournament-words.js";
@@ -15,15 +16,18 @@ import { session } from "../session.js";
 const REASONS = /** @type {const} */ (["name", "chat", "cheating", "other"]);
 
 /** @param {Schema["Profile"]} profile */
-function facts({ created_at, games_played, wins, missed_share, usual_reply_seconds }) {
-  /** @param {number} share */
-  const percent = (share) => share.toLocaleString(language(), { style: "percent" });
-  return [
-    t("profile.since", { time: dateTime(created_at) }),
-    t("profile.games", { count: games_played, wins }),
-    usual_reply_seconds !== null && t("profile.reply", { time: duration(usual_reply_seconds) }),
-    missed_share !== null && t("profile.missed", { share: percent(missed_share) }),
-  ].filter(Boolean);
+function figures({ games_played, wins, missed_share, usual_reply_seconds }) {
+  /** @param {string | number} value @param {Phrase} label */
+  const figure = (value, label) => h("li", {}, h("b", {}, value), " ", h("small", {}, t(label)));
+  const missed = missed_share?.toLocaleString(language(), { style: "percent" });
+  return h(
+    "ul.figures",
+    {},
+    figure(games_played, "profile.games"),
+    figure(wins, "profile.wins"),
+    usual_reply_seconds !== null && figure(duration(usual_reply_seconds), "profile.reply"),
+    missed && figure(missed, "profile.missed"),
+  );
 }
 
 // A name like this may be taken for staff's, so its profile says that it is not.
@@ -48,13 +52,22 @@ function gameChoice(username, gameId, signal) {
   return control;
 }
 
-/** @param {string} name @param {boolean} blocked */
-function blockButton(name, blocked) {
-  const element = button(t(blocked ? "unblock" : "block"), async () => {
+/**
+ * Return the button that blocks a player or unblocks them. `show` is told which is the case.
+ * @param {string} name @param {boolean} blocked @param {(blocked: boolean) => void} show
+ */
+function blockButton(name, blocked, show) {
+  const element = button("", async () => {
     await once(blocked ? "DELETE" : "PUT", `/me/blocks/${name}`);
     blocked = !blocked;
-    element.textContent = t(blocked ? "unblock" : "block");
+    draw();
   });
+  function draw() {
+    element.textContent = t(blocked ? "unblock" : "block");
+    element.className = blocked ? "" : "danger";
+    show(blocked);
+  }
+  draw();
   return element;
 }
 
@@ -106,13 +119,15 @@ const title = (won) =>
   );
 
 /** @param {Schema["Opponent"]} opponent */
-const headToHead = ({ player, games, above, below }) =>
-  h(
+function headToHead({ player, games, above, below }) {
+  const record = t("headToHead.record", { count: games, above, below });
+  return h(
     "li",
     {},
-    h("a", { href: `#/players/${player}` }, player),
-    t("headToHead.record", { count: games, above, below }),
+    playerRow(avatar(player), profileLink(player), record),
+    h("b.score", { "aria-hidden": "true" }, `${above}–${below}`),
   );
+}
 
 /** @param {PageContext} context */
 export default async function playerPage({ root, signal, params: [username, gameId] }) {
@@ -132,27 +147,47 @@ export default async function playerPage({ root, signal, params: [username, game
     session.get() && get(`/me/opponents?${against}`, signal).then((page) => page.results),
     recent.refresh(),
   ]);
+  const action = h("div");
+  /** @param {boolean} isBlocked */
+  const showAction = (isBlocked) =>
+    fill(
+      action,
+      isBlocked
+        ? statusLine(t("youBlock", { name }))
+        : h("p", {}, h("a.button.primary.wide", { href: `#/new/${name}` }, t("inviteToAGame"))),
+    );
   const about = h(
     "section.panel",
     {},
-    h("h1", {}, name, player.staff && staffMark()),
+    h(
+      "div.portrait",
+      {},
+      avatar(name),
+      h(
+        "div",
+        {},
+        h("h1", {}, name, player.staff && staffMark()),
+        h("small", {}, t("profile.since", { time: date(player.created_at) })),
+      ),
+    ),
     (player.staff || SOUNDS_OFFICIAL.test(name)) &&
       h("p", {}, t(player.staff ? "isStaff" : "isNotStaff")),
     player.bot && h("p", {}, t("program.is")),
+    figures(player),
+    action,
     player.titles.length > 0 && h("ul.titles", {}, player.titles.map(title)),
-    ratingSummary(player.rating, history ?? []),
-    h(
-      "ul",
-      {},
-      facts(player).map((fact) => h("li", {}, fact)),
-    ),
-    someoneElse && [
-      !blocked && h("p", {}, h("a.button.primary", { href: `#/new/${name}` }, t("inviteToAGame"))),
-      h("p", {}, blockButton(name, Boolean(blocked)), h("small", {}, t("blockHint"))),
-      reportForm(name, gameId, signal),
-    ],
-    gameId && h("p", {}, h("a", { href: `#/games/${gameId}` }, t("backToTheGame"))),
   );
+  const back =
+    gameId && h("p", {}, h("a", { href: `#/games/${gameId}` }, "‹ ", t("backToTheGame")));
+  const rating = panel(t("rating"), ratingSummary(player.rating, history ?? []));
+  const trouble =
+    someoneElse &&
+    panel(
+      t("troubleWith"),
+      reportForm(name, gameId, signal),
+      h("p", {}, blockButton(name, Boolean(blocked), showAction)),
+      h("small", {}, t("blockHint")),
+    );
   const record =
     opponents &&
     opponents.length > 0 &&
@@ -160,5 +195,5 @@ export default async function playerPage({ root, signal, params: [username, game
       t(someoneElse ? "headToHead" : "headToHead.all"),
       h("ul.items", {}, opponents.map(headToHead)),
     );
-  fill(root, h("div.narrow", {}, about, record, recent.element));
+  fill(root, h("div.narrow", {}, back, about, rating, record, recent.element, trouble));
 }

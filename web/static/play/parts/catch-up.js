@@ -4,7 +4,7 @@ import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { RECENT_MOVES } from "../live-game.js";
 import { button, folded } from "./forms.js";
-import { statusInWords } from "./game-list.js";
+import { statusInWords } from "./game-status.js";
 import { moveInWords, storyList, summary } from "./story.js";
 import { seatNames } from "./table.js";
 

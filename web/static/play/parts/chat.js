@@ -5,14 +5,17 @@ import { fill, h, keepingToTheEnd } from "../dom.js";
 import { t, when } from "../i18n.js";
 import { keepFresh } from "../live.js";
 import { must } from "../must.js";
+import { session } from "../session.js";
 import { oneAtATime } from "../waiting.js";
 import { button, form, input, panel } from "./forms.js";
-import { unreadMessages } from "./game-list.js";
-import { playerLink } from "./player-link.js";
+import { unreadMessages } from "./game-status.js";
+import { avatar, playerLink } from "./player.js";
 
 const STEP = 50;
 /** @type {Failure["code"][]} */
 const NO_CHAT = ["game_not_active", "not_seated", "not_found"];
+
+const nothingYet = () => h("p.quiet", {}, t("noMessages"));
 
 /** @param {LiveGame} live @param {AbortSignal} signal */
 export function chatPanel(live, signal) {
@@ -20,7 +23,10 @@ export function chatPanel(live, signal) {
   const list = h("div.chat", { role: "log", tabindex: 0, "aria-label": t("chat") });
   const earlier = button(t("earlierMessages"), () => ((wanted += STEP), refresh()));
   const box = { name: "text", maxlength: 500, required: true, autocomplete: "off" };
-  const writing = form(send, input(t("yourMessage"), box), h("button", {}, t("send")));
+  const writing = form(
+    send,
+    h("div.with-button", {}, input(t("yourMessage"), box), h("button", {}, t("send"))),
+  );
   const element = panel(t("chat"), earlier, list, writing);
   // This button is shown above the table, since on a phone the chat is out of sight below it.
   const sign = button(t("chat"), () => element.scrollIntoView({ block: "center" }));
@@ -28,6 +34,7 @@ export function chatPanel(live, signal) {
   /** @type {string | undefined} */
   let drawn;
   earlier.hidden = element.hidden = true;
+  list.append(nothingYet());
 
   /** @param {Fields} fields */
   async function send({ text }) {
@@ -38,8 +45,13 @@ export function chatPanel(live, signal) {
   }
 
   /** @param {Schema["Message"]} message */
-  const row = ({ player, text, at }) =>
-    h("p", {}, h("small", {}, playerLink(player, live.view), " · ", when(at)), h("bdi", {}, text));
+  function row({ player, text, at }) {
+    const own = player === session.get()?.username;
+    const seat = live.view.seats.find((each) => each.player === player)?.seat;
+    const sender = h("small", {}, own ? t("you") : playerLink(player, live.view), " · ", when(at));
+    const bubble = h("span.bubble", {}, sender, h("bdi", {}, text));
+    return h(`p.message.${own ? "own" : ""}`, {}, !own && avatar(player, seat), bubble);
+  }
 
   /** Fetch all the shown messages again, since a block or a moderator can remove earlier ones. */
   const refresh = oneAtATime(async () => {
@@ -55,7 +67,7 @@ export function chatPanel(live, signal) {
     earlier.hidden = !after;
     readUpTo = last;
     if (drawn !== (drawn = JSON.stringify(messages))) {
-      keepingToTheEnd(list, () => fill(list, messages.map(row)));
+      keepingToTheEnd(list, () => fill(list, messages.length ? messages.map(row) : nothingYet()));
     }
     markSeen();
   });
@@ -73,7 +85,7 @@ export function chatPanel(live, signal) {
     inView = must(entries.at(-1)).isIntersecting;
     markSeen();
   });
-  watcher.observe(element);
+  watcher.observe(writing); // It is below the latest message, which is then in view too.
   signal.addEventListener("abort", () => watcher.disconnect());
   keepFresh(refresh, signal, 60_000);
 
@@ -83,7 +95,7 @@ export function chatPanel(live, signal) {
     element.hidden = closed || last_message === null || (people < 2 && !last_message);
     const count = unreadMessages(live.view);
     sign.hidden = element.hidden;
-    sign.className = count ? "primary" : "";
+    sign.className = count ? "unread" : "";
     sign.textContent = count ? t("unread", { count }) : t("chat");
     if (last_message !== readUpTo || drawn === undefined) refresh();
   }

@@ -1,6 +1,6 @@
 // Registering and signing in. They are two forms, so that a typing error makes no account.
 
-import { once } from "../api.js";
+import { call, once } from "../api.js";
 import { fill, h, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { service } from "../service.js";
@@ -8,6 +8,7 @@ import { register, signIn } from "../sign-in.js";
 import { card } from "./cards.js";
 import { reword } from "./form-errors.js";
 import { button, folded, form, input, submit } from "./forms.js";
+import { statusLine } from "./layout.js";
 import { currentPassword, warnIfCommon } from "./passwords.js";
 
 /** @type {Card[]} */
@@ -99,6 +100,7 @@ function registering(ways, inviteCode) {
  */
 export function entrance(afterSignIn, ways, inviteCode) {
   const element = h("section.panel.entrance");
+  /** @type {Record<"new" | "back", Child>} */
   const forms = { new: registering(ways, inviteCode), back: signingIn(afterSignIn) };
   if (service.registration === "closed") {
     fill(element, [forms.back, h("p.quiet", {}, t("registrationClosed"))]);
@@ -111,6 +113,12 @@ export function entrance(afterSignIn, ways, inviteCode) {
       button(t(`entrance.${name}`), () => show(name), { "aria-pressed": String(name === shown) });
     fill(element, [h("p.tabs", {}, tab("new"), tab("back")), forms[shown]]);
   }
+  if (inviteCode && service.registration === "invite")
+    call("POST", "/invite-codes/check", { code: inviteCode }).then(({ usable }) => {
+      if (usable) return;
+      forms.new = statusLine(t("codeUsedUp"));
+      if (element.querySelector("[name=invite_code]")) show("new");
+    });
   // Only these pages start on the form to register. Others, such as links in mails, start on
   // signing in.
   const forNewcomers = /^(#\/?)?$|^#\/(join|register|enter)\//.test(location.hash);

@@ -53,8 +53,8 @@ export function showProblem(form, problem) {
     );
   const name = problem.errors?.[0].field ?? problem.field ?? problem.code;
   const control = name ? about(name) : null;
-  const specific = problem.errors ? control && rule(control) : problem.said;
-  const text = specific || (control && problem.errors ? t("invalid.other") : explain(problem));
+  const specific = problem.said || (problem.errors && control && rule(control));
+  const text = specific || explain(problem);
   if (form.isConnected) showError(form, control, text);
   else toast(text); // the page was drawn anew meanwhile
 }
@@ -63,8 +63,8 @@ export function showProblem(form, problem) {
 export function showError(form, control, text) {
   const error = h("p.error", { role: "alert", id: `error-${++count}` }, text);
   must(control?.closest(".field, li") ?? form.querySelector(".form-error")).append(error);
-  const details = error.closest("details");
-  if (details) details.open = true;
+  for (let parent = error.parentElement; parent; parent = parent.parentElement)
+    if (parent instanceof HTMLDetailsElement) parent.open = true;
   control?.setAttribute("aria-invalid", "true");
   control?.setAttribute("aria-describedby", error.id);
   control?.focus({ preventScroll: true });

@@ -24,7 +24,9 @@ export function rememberForms(parent) {
     filled.forEach((edits, index) => {
       for (const { name, ...state } of edits) {
         // Looked up one by one, because filling in one control can bring out another.
-        const control = controls(all("form")[index]).find((each) => each.name === name);
+        const control = controls(all("form")[index]).find(
+          (each) => each.name === name && (each.type !== "radio" || each.value === state.value),
+        );
         if (!control) continue;
         Object.assign(control, state);
         control.dispatchEvent(new Event("change", { bubbles: true }));

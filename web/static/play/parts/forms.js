@@ -30,6 +30,24 @@ export const select = (attributes, options, chosen) =>
 export const between = ({ min, max }) =>
   Array.from({ length: max - min + 1 }, (_, n) => [min + n, min + n]);
 
+/**
+ * Return a few options side by side, of which one is chosen. They are radio buttons.
+ * @param {string} legend @param {Attributes<HTMLInputElement>} attributes @param {Choices} options
+ * @param {string | number | null} chosen @param {Child} [hint]
+ */
+export function choices(legend, attributes, options, chosen, hint) {
+  /** @param {Choices[number]} option */
+  const choice = ([value, text]) =>
+    h(
+      "label",
+      {},
+      h("input", { type: "radio", value, checked: value === chosen, ...attributes }),
+      text,
+    );
+  const all = h("span.choices", {}, options.map(choice));
+  return h("fieldset.field", {}, h("legend", {}, legend), all, hint && h("small", {}, hint));
+}
+
 /** Attributes for a button that is meant to be tapped several times in a row. */
 export const REPEATS = { "data-repeats": true };
 
@@ -67,7 +85,8 @@ export const folded = (title, ...children) => h("details", {}, h("summary", {}, 
  * @param {Control} control
  */
 export function isEdited(control) {
-  if (control.type === "checkbox") return control.checked !== control.defaultChecked;
+  if (["checkbox", "radio"].includes(control.type))
+    return control.checked !== control.defaultChecked;
   if (!control.options) return control.value !== control.defaultValue;
   const drawn = [...control.options].find((option) => option.defaultSelected) ?? control.options[0];
   return control.value !== drawn.value;

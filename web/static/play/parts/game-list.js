@@ -1,38 +1,16 @@
+// Lists of games, as on the home page and on a profile.
+
 import { get, nextPath } from "../api.js";
 import { fill, h } from "../dom.js";
-import { countdown, duration, listed, t, when } from "../i18n.js";
-import { needsRanking } from "../hand-mode.js";
+import { duration, listed, t, when } from "../i18n.js";
+import { awaitsRanking } from "../proposals.js";
 import { button, panel } from "./forms.js";
-import { outcome } from "./story.js";
+import { freeSeats, isOverForMe, myStanding, statusInWords } from "./game-status.js";
+import { timeLeft, unreadMessages, waitsForMe } from "./game-status.js";
+import { avatar } from "./player.js";
 import { gameTitle, seatNames } from "./table.js";
 
-/** @param {Game} game */
-export const waitsForMe = (game) =>
-  Boolean(game.turn?.deadline) && game.turn?.seat === game.you?.seat;
-
-/**
- * Return a countdown to the end of the turn, or of the tournament round if that comes first.
- * @param {Game} game
- */
-export function timeLeft({ turn, tournament }) {
-  const [deadline, roundEnd] = [turn?.deadline, tournament?.round_ends_at];
-  if (!deadline || !roundEnd || Date.parse(deadline) <= Date.parse(roundEnd))
-    return countdown(deadline);
-  return h("span", {}, t("roundEndsFirst"), " ", countdown(roundEnd));
-}
-
-/** @param {Game} game */
-export const unreadMessages = (game) => game.you?.unread_messages ?? game.unread_messages ?? 0;
-
-/** @param {Game} game */
-export const isOverForMe = ({ finished_at, you, seats }) =>
-  Boolean(finished_at || (you && !seats[you.seat].lives));
-
-/** Return whether the reader's next missed turn puts them out. @param {Game} game */
-export const lastChance = (game) =>
-  Boolean(game.turn && game.you) &&
-  !isOverForMe(game) &&
-  game.seats[game.you?.seat ?? 0].misses >= game.clock.max_misses - 1;
+const FACES = 4;
 
 export const RECENTLY_ENDED = "/me/games?status=finished,aborted&order=activity";
 
@@ -44,76 +22,60 @@ export const RECENTLY_ENDED = "/me/games?status=finished,aborted&order=activity"
 export const rematchIds = async (read) =>
   new Set((await read(firstPage(RECENTLY_ENDED))).results.map((game) => game.rematch_id));
 
-/** @param {Game} game @param {Set<string | null>} rematches */
-export const invitationInWords = ({ id, creator }, rematches) =>
-  rematches.has(id) ? t("rematch.asked", { names: creator }) : t("invitedBy", { name: creator });
-
-/**
- * Return the number of free seats, not counting those that are held for invited players.
- * @param {Game} game
- */
-export const freeSeats = (game) =>
-  Math.max(game.rules.players - game.seats.length - game.invited.length, 0);
-
-/** @param {Game} game */
-export function statusInWords(game) {
-  const names = seatNames(game.seats);
-  if (game.status === "open") {
-    if (game.you && !game.creator) return t("lookingForOpponents");
-    const count = freeSeats(game);
-    return count ? t("seatsFree", { count }) : t("turnOf", { name: listed(game.invited) });
-  }
-  if (!game.turn) return outcome(game, names);
-  if (game.paused) return t("paused");
-  return waitsForMe(game) ? t("yourTurn") : t("turnOf", { name: names[game.turn.seat] });
-}
-
-/**
- * Return a phrase for how the reader is doing, or "" if the game's status says enough.
- * @param {Game} game
- */
-export function myStanding(game) {
-  const me = game.you && game.version > 0 && game.seats[game.you.seat];
-  if (!me || me.place === 1 || game.tournament?.stalled.includes(me.seat)) return "";
-  if (me.out_by && (me.out_by !== "lives" || !me.place)) return t(`outBy.${me.out_by}`);
-  if (me.place) return t("youCame", { place: me.place, count: game.seats.length });
-  if (!game.turn) return "";
-  if (lastChance(game)) return t("lastChance");
-  return me.misses ? t("youMissed", { count: me.misses }) : t("livesLeft", { count: me.lives });
+/** Return the avatars of the others in a game, and a ring for each free seat. @param {Game} game */
+function faces(game) {
+  const seated = seatNames(game.seats).flatMap((name, seat) =>
+    seat === game.you?.seat ? [] : [avatar(name, seat)],
+  );
+  const missing = game.status === "open" ? freeSeats(game) + game.invited.length : 0;
+  const free = Array.from({ length: seated.length ? missing : Math.max(missing, 1) }, () =>
+    h("span.avatar.free"),
+  );
+  return h("span.faces", {}, [...seated, ...free].slice(0, FACES));
 }
 
 /** @param {Game} game @param {string | false} status in place of the usual one */
 function row(game, status) {
   const resigned = game.you && game.seats[game.you.seat].out_by === "resigned";
   const unseen = game.you && !resigned && game.version > game.you.seen_version;
-  const [count, toRank] = [unreadMessages(game), needsRanking(game.you) && !waitsForMe(game)];
+  const [count, toRank] = [unreadMessages(game), awaitsRanking(game) && !waitsForMe(game)];
+  const isOpen = game.status === "open";
+  const others = seatNames(game.seats).filter((_, seat) => seat !== game.you?.seat);
+  /** @param {Child[]} parts */
+  const line = (parts) => parts.filter(Boolean).flatMap((part, n) => (n ? [" · ", part] : [part]));
   return h(
     "li",
     {},
     h(
       waitsForMe(game) ? "a.due" : "a",
       { href: `#/games/${game.id}`, "data-key": game.id },
+      faces(game),
       h(
-        "span",
+        "span.about",
         {},
         h("strong", {}, gameTitle(game)),
-        (game.name || game.tournament) && h("small", {}, listed(seatNames(game.seats))),
+        unseen && h("mark", {}, t("new")),
+        count > 0 && h("mark", {}, t("unread", { count })),
+        h(
+          "span.state",
+          {},
+          line([
+            status || (toRank ? t("newHandToRank") : statusInWords(game)),
+            !isOverForMe(game) && timeLeft(game),
+          ]),
+        ),
         h(
           "small",
           {},
-          when(game.updated_at),
-          game.status === "open" && ` · ${t("aTurn", { time: duration(game.clock.turn_seconds) })}`,
-          game.rated && ` · ${t("rated")}`,
-          unseen && h("mark", {}, t("new")),
-          count > 0 && h("mark", {}, t("unread", { count })),
+          line([
+            (game.name || game.tournament) && listed(others),
+            when(game.updated_at),
+            myStanding(game),
+            isOpen && t("aTurn", { time: duration(game.clock.turn_seconds) }),
+            isOpen && game.rules.mode !== "standard" && t(`mode.${game.rules.mode}`),
+            game.rated && t("rated"),
+          ]),
         ),
-      ),
-      h(
-        "span.standing",
-        {},
-        status || (toRank ? t("newHandToRank") : statusInWords(game)),
-        h("small", {}, myStanding(game)),
-        h("small", {}, !isOverForMe(game) && timeLeft(game)),
       ),
     ),
   );

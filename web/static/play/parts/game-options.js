@@ -3,18 +3,20 @@
 import { h } from "../dom.js";
 import { duration, t, tIfAny } from "../i18n.js";
 import { must } from "../must.js";
-import { cardName, rules } from "./cards.js";
-import { between, checkbox, field, folded, input, select } from "./forms.js";
+import { card, cardName, rules } from "./cards.js";
+import { between, button, checkbox, field, folded, REPEATS, select } from "./forms.js";
 
 const UNITS = { days: 86400, hours: 3600, minutes: 60, seconds: 1 };
+/** The times for a turn that take one tap to choose. */
+export const PACES = [60, 3600, 86400, 259200];
+const MOST_OF_A_CARD = 20;
 const DURATIONS = /** @type {const} */ (["turn_seconds", "reserve_seconds", "refill_seconds"]);
 
 /**
- * @param {"players" | "lives" | "hand_size" | "max_misses"} name @param {Schema["Range"]} range
- * @param {Attributes} [attributes]
+ * @param {"lives" | "hand_size" | "max_misses"} name @param {Schema["Range"]} range
  */
-export const number = (name, range, attributes) =>
-  field(t(`option.${name}`), select({ name, ...attributes }, between(range), range.default));
+const number = (name, range) =>
+  field(t(`option.${name}`), select({ name }, between(range), range.default));
 
 /** @param {"mode" | "visibility"} name */
 export function choiceField(name) {
@@ -64,18 +66,54 @@ export function durationField(name, range) {
 /** @param {typeof DURATIONS[number]} name */
 const clockField = (name) => durationField(name, rules.clock[name]);
 
-/** @param {Schema["CardInfo"]} cardInfo */
-const countField = ({ card, count }) =>
-  input(cardName(card), {
-    name: `count_${card}`,
+/** Return a card of the house deck, with its counter. @param {Schema["CardInfo"]} cardInfo */
+function counter({ card: name, count }) {
+  const values = { card: cardName(name) };
+  const amount = h("input", {
+    name: `count_${name}`,
     type: "number",
     min: 0,
-    max: 20,
+    max: MOST_OF_A_CARD,
     required: true,
     value: count,
+    "aria-label": t("countOf", values),
     "data-for": "deck game.deck",
     "data-rule": "deck",
   });
+  /** @param {string} sign @param {Phrase} label @param {Action} step */
+  const key = (sign, label, step) =>
+    button(sign, step, { ...REPEATS, "aria-label": t(label, values) });
+  const [less, more] = [
+    key("−", "oneFewer", () => amount.stepDown()),
+    key("+", "oneMore", () => amount.stepUp()),
+  ];
+  return h("li", {}, card(name), h("span.counter", {}, less, amount, more));
+}
+
+/**
+ * Return buttons for the usual times for a turn. They fill in `exact`, which is the field that is
+ * sent, and they follow it when it is changed by hand.
+ * @param {HTMLElement} exact
+ */
+function paceButtons(exact) {
+  const [amount, unit] = /** @type {Control[]} */ ([...exact.querySelectorAll("[name]")]);
+  const legend = h("legend");
+  /** @param {number} seconds */
+  function choose(seconds) {
+    [amount.value, unit.value] = [String(seconds / unitOf(seconds)), String(unitOf(seconds))];
+    amount.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+  const buttons = PACES.map((seconds) => button(duration(seconds), () => choose(seconds), REPEATS));
+  function show() {
+    const seconds = Number(amount.value) * Number(unit.value);
+    legend.textContent = t("turnTakes", { time: duration(seconds) });
+    buttons.forEach((each, n) => each.setAttribute("aria-pressed", String(PACES[n] === seconds)));
+  }
+  exact.addEventListener("change", show);
+  show();
+  const hint = h("small", {}, t("pace.hint"));
+  return h("fieldset.field", {}, legend, h("span.choices", {}, buttons), hint);
+}
 
 /** @param {...Child} more what else goes under "More options" */
 export function optionFields(...more) {
@@ -85,14 +123,17 @@ export function optionFields(...more) {
     ["on", t("on")],
     ["off", t("off")],
   ];
+  const turn = clockField("turn_seconds");
   return [
-    h("div.fields", {}, choiceField("mode"), clockField("turn_seconds")),
+    paceButtons(turn),
     h("div.field", {}, checkbox(t("option.rated"), "rated"), h("small", {}, t("rated.hint"))),
     folded(
       t("moreOptions"),
       h(
         "div.fields",
         {},
+        choiceField("mode"),
+        turn,
         number("lives", lives),
         number("hand_size", hand_size),
         clockField("reserve_seconds"),
@@ -106,7 +147,7 @@ export function optionFields(...more) {
     folded(
       t("houseDeck"),
       h("p.quiet", {}, t("houseDeckHint")),
-      h("div.fields.counts", {}, rules.cards.map(countField)),
+      h("ul.counters", {}, rules.cards.map(counter)),
     ),
   ];
 }
@@ -158,14 +199,17 @@ function preset(parent, name, value) {
     for (const option of control.options) option.defaultSelected = option.value === String(value);
 }
 
+/** Return the largest unit in which a duration is a whole number. @param {number} seconds */
+const unitOf = (seconds) => must(Object.values(UNITS).find((size) => seconds % size === 0));
+
 /**
- * Show a duration in the largest unit in which it is a whole number.
  * @param {Element} parent @param {string} name @param {number | null} seconds
  */
 export function setDuration(parent, name, seconds) {
-  const unit = must(Object.values(UNITS).find((size) => (seconds ?? 0) % size === 0));
+  const unit = unitOf(seconds ?? 0);
   preset(parent, name, seconds === null ? "" : seconds / unit);
   preset(parent, `${name}_unit`, unit);
+  parent.querySelector(`[name="${name}"]`)?.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 /** Fill in `optionFields` from a tournament's games. @param {Element} parent @param {Schema["TournamentGames"]} game */

@@ -7,13 +7,14 @@ import { lengthOf, Playback, stepsOf } from "../playback.js";
 import { emptyTable, positionOf } from "../position.js";
 import { chime } from "../sound.js";
 import { button, REPEATS } from "./forms.js";
-import { lastChance, statusInWords, waitsForMe, timeLeft } from "./game-list.js";
+import { lastChance, statusInWords, waitsForMe, timeLeft } from "./game-status.js";
 import { hand, jokerEffects } from "./hand.js";
 import { animate } from "./motion.js";
 import { ordersBar, rankingHeading } from "./orders.js";
+import { avatar } from "./player.js";
 import { roundStories } from "./rounds.js";
 import { momentInWords, tableLine } from "./story.js";
-import { avatar, gameTable, hearts, seatNames } from "./table.js";
+import { gameTable, hearts, seatNames } from "./table.js";
 
 // With less than this on the player's clock, nothing is played back unless they ask.
 const SHORT_CLOCK_MS = 10 * 60_000;
@@ -158,7 +159,7 @@ export function liveTable(live, orders, onward, onIdle) {
       h(
         "p.me",
         {},
-        avatar(me.seat, me.player ?? ""),
+        avatar(me.player ?? "", me.seat),
         [me.player, ...facts].filter(Boolean).join(" · "),
         hearts(me, game.rules.lives),
       ),

@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { oneAtATime } from "../waiting.js";
-import { waitsForMe } from "./game-list.js";
+import { waitsForMe } from "./game-status.js";
 import { gameTitle } from "./table.js";
 
 /** @param {LiveGame} live */
@@ -18,7 +18,8 @@ export function nextGame(live) {
     const { results } = await get("/me/games?my_turn=true&limit=2", live.signal);
     const next = results.find((game) => game.id !== id);
     const text = next && t("nextGame", { title: gameTitle(next) });
-    fill(element, next && h("p", {}, h("a.button.primary", { href: `#/games/${next.id}` }, text)));
+    const kind = live.view.turn ? "primary" : ""; // After a game, the main button is the rematch.
+    fill(element, next && h("p", {}, h(`a.button.${kind}`, { href: `#/games/${next.id}` }, text)));
   });
   return { element, refresh };
 }

@@ -4,7 +4,7 @@ import { fill, h, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { ownSubscriptionId, pushIsPossible, switchPushOn } from "../push.js";
 import { button } from "./forms.js";
-import { waitsForMe } from "./game-list.js";
+import { waitsForMe } from "./game-status.js";
 
 /** @param {LiveGame} live */
 export function pushOffer(live) {

@@ -1,6 +1,6 @@
 // The box after a game that offers a rematch, or says whether one is waiting or was declined.
 
-import { get, write } from "../api.js";
+import { all, get, write } from "../api.js";
 import { fill, go, h } from "../dom.js";
 import { listed, t } from "../i18n.js";
 import { keepFresh } from "../live.js";
@@ -11,18 +11,22 @@ import { button } from "./forms.js";
 import { findAGame, isMatched } from "./matching.js";
 
 /**
- * @typedef {"none" | "calledOff" | "notYours" | "started" | "asked" | "declined" | "waiting"}
+ * @typedef {"none" | "blocked" | "calledOff" | "notYours" | "started" | "asked" | "declined" | "waiting"}
  *   RematchKey
  */
 
 /**
  * Work out the state of a game's rematch. `next` is the rematch's view, or null if it is private
- * and this player has no place in it.
- * @param {Game} game @param {Game | null} next @returns {{ key: RematchKey, names?: string[] }}
+ * and this player has no place in it. `blocked` has the game's players whom this player blocks.
+ * @param {Game} game @param {Game | null} next @param {string[]} blocked
+ * @returns {{ key: RematchKey, names?: string[] }}
  */
-export function rematchState(game, next) {
-  if (!game.rematch_id) return { key: "none" };
+export function rematchState(game, next, blocked) {
   const me = game.seats[must(game.you).seat].player ?? "";
+  const alone = blocked.length === game.seats.length - 1;
+  const outside = game.rematch_id && !next?.you && !next?.invited.includes(me);
+  if (blocked.length && (alone || outside)) return { key: "blocked", names: blocked };
+  if (!game.rematch_id) return { key: "none" };
   if (next && next.status === "aborted" && !next.version) return { key: "calledOff" };
   if (!next || !(next.you || next.invited.includes(me))) return { key: "notYours" };
   if (next.status !== "open") return { key: "started" };
@@ -30,7 +34,8 @@ export function rematchState(game, next) {
   const coming = [...next.seats.map((seat) => seat.player), ...next.invited];
   const declined = game.seats
     .flatMap((seat) => seat.player ?? [])
-    .filter((name) => !coming.includes(name));
+    .filter((name) => !coming.includes(name) && !blocked.includes(name));
+  // A player who may not be invited is left out, and that must look the same as declining.
   return declined.length
     ? { key: "declined", names: declined }
     : { key: "waiting", names: next.invited };
@@ -58,13 +63,21 @@ export function rematchBox(live, signal) {
   /** @type {string | undefined} */
   let drawn;
 
+  /** @type {Promise<Schema["Block"][]> | undefined} */
+  let blocks;
+
   const refresh = oneAtATime(async () => {
     const game = live.view;
     if (!game?.you || !game.finished_at) return;
     if (!game.version) return element.firstChild ?? fill(element, tryAgain(game));
     const path = /** @type {`/games/${string}`} */ (`/games/${game.rematch_id}`);
     const next = game.rematch_id ? await get(path, signal).catch(() => null) : null;
-    const { key, names = [] } = rematchState(game, next);
+    const people = game.seats.flatMap(
+      ({ player, seat }) => (seat !== game.you?.seat && player) || [],
+    );
+    const mine = people.length ? await (blocks ??= all("/me/blocks?limit=200", signal)) : [];
+    const blocked = people.filter((name) => mine.some(({ player }) => player === name));
+    const { key, names = [] } = rematchState(game, next, blocked);
     if (drawn === (drawn = [key, ...names].join())) return;
     const ask = () =>
       write("POST", `${live.path}/rematch`).catch(reword("not_found", t("error.refused")));
@@ -79,6 +92,7 @@ export function rematchBox(live, signal) {
       calledOff: primary("rematch"),
       asked: [primary("joinRematch"), button(t("decline"), decline)],
       notYours: primary("rematch"),
+      blocked: h("a.button.primary", { href: "#/new" }, t("newGame")),
     };
     fill(element, [
       key !== "none" && h("p", {}, t(`rematch.${key}`, { names: listed(names) })),

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
 import { panel } from "./forms.js";
+import { avatar, playerRow, profileLink } from "./player.js";
 import { ratingChange } from "./rating.js";
 import { seatNames } from "./table.js";
 
@@ -27,19 +28,14 @@ export function results(game) {
       "li",
       { value: place, "aria-current": seat === game.you?.seat && "true" },
       h("b.rank", {}, place),
-      h(
-        "span",
-        {},
-        player ? h("a", { href: `#/players/${player}/${game.id}` }, player) : names[seat],
-        h(
-          "small",
-          {},
-          stalled.includes(seat)
-            ? t("whyOut.stalled")
-            : out_by
-              ? t(`went.${out_by}`) || t("out")
-              : t("livesLeft", { count: lives }),
-        ),
+      playerRow(
+        avatar(names[seat], seat),
+        player ? profileLink(player, game.id) : names[seat],
+        stalled.includes(seat)
+          ? t("whyOut.stalled")
+          : out_by
+            ? t(`went.${out_by}`) || t("out")
+            : t("livesLeft", { count: lives }),
       ),
       rating_change !== null && h("b", { title: t("rating") }, ratingChange(rating_change)),
     );

@@ -13,6 +13,7 @@ import { button, panel } from "./forms.js";
 export function roundStories(live, watch) {
   const list = h("ol.rounds");
   const element = panel(t("rounds"), list);
+  element.hidden = true;
   /** @type {Schema["Round"][]} */
   let ended = [];
   let readFor = "1 active"; // In a game's first round, no round has ended.

@@ -20,10 +20,12 @@ function copyable(attributes) {
  */
 export function shareLink(label, link, hint) {
   const { box, copy } = copyable({ value: link, "data-key": "link" });
-  const share = "share" in navigator && button(t("share"), () => navigator.share({ url: link }));
+  const main = { class: "primary" };
+  const share =
+    "share" in navigator && button(t("share"), () => navigator.share({ url: link }), main);
   return [
+    h("p.row.even", {}, share, button(t("copy"), copy, share ? {} : main)),
     field(label, box, hint),
-    h("p.row", {}, button(t("copy"), copy, { class: "primary" }), share),
   ];
 }
 

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { listed, t } from "../i18n.js";
 import { button } from "./forms.js";
-import { avatar } from "./table.js";
+import { avatar } from "./player.js";
 import { figure, nameOf, signed, whyOut } from "./tournament-words.js";
 
 /** @typedef {Schema["TournamentStanding"]} Row */
@@ -55,9 +55,7 @@ export function podium({ winners, you }, rows) {
   /** @param {number} rank */
   function step(rank) {
     const on = rows.filter((row) => row.rank === rank && !row.ranked_last);
-    const people = on
-      .slice(0, 3)
-      .map((row) => [avatar(row.entrant % 6, nameOf(row)), h("b", {}, nameOf(row))]);
+    const people = on.slice(0, 3).map((row) => [avatar(nameOf(row)), h("b", {}, nameOf(row))]);
     const more = on.length > 3 && h("small", {}, `+${on.length - 3}`);
     return on.length > 0 && h(`li.step-${rank}`, {}, people, more, h("span.block", {}, rank));
   }

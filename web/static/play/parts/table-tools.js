@@ -8,7 +8,7 @@ import { rules } from "./cards.js";
 import { reword } from "./form-errors.js";
 import { between, checkbox, editedControls, field, folded, form, input } from "./forms.js";
 import { panel, select, submit } from "./forms.js";
-import { freeSeats } from "./game-list.js";
+import { freeSeats } from "./game-status.js";
 import { guestField, recentOpponents } from "./guests.js";
 
 /** @param {Seat[]} seats */
@@ -16,6 +16,13 @@ export const botsOf = (seats) => seats.flatMap((seat) => seat.bot ?? []);
 
 /** @param {Game} game */
 const namesAt = (game) => [...game.seats.flatMap(({ player }) => player ?? []), ...game.invited];
+
+/** Say why a table cannot grow, if that is the problem. @param {Failure} problem @returns {never} */
+function blameTheDeck(problem) {
+  const error = problem.errors?.[0];
+  if (error?.field === "players" && /deck/i.test(error.detail)) problem.said = t("deckTooSmall");
+  throw problem;
+}
 
 /** @param {Game} game @param {(change: Schema["GameChange"]) => Promise<unknown>} patch */
 function optionsForm(game, patch) {
@@ -57,7 +64,8 @@ export function tableTools(live) {
   let opponents;
 
   /** @param {Schema["GameChange"]} change */
-  const patch = async (change) => live.adopt(await write("PATCH", live.path, change));
+  const patch = async (change) =>
+    live.adopt(await write("PATCH", live.path, change).catch(blameTheDeck));
 
   /**
    * Add a guest or a bot, with an extra seat if the table is full. The list that is sent replaces
@@ -97,11 +105,18 @@ export function tableTools(live) {
     "data-for": "refused already_at_table",
   });
   const levels = rules.bots.map((level) => [level, t(`bot.${level}`) || level]);
-  const inviting = form(invite, guest.element, h("button", {}, t("invite")));
+  const inviting = form(
+    invite,
+    h("div.with-button", {}, guest.element, h("button", {}, t("invite"))),
+  );
   const addingBot = form(
     addBot,
-    field(t("botLevel"), select({ name: "level" }, levels, "steady")),
-    h("button", {}, t("addBot")),
+    h(
+      "div.with-button",
+      {},
+      field(t("botLevel"), select({ name: "level" }, levels, "steady")),
+      h("button", {}, t("addBot")),
+    ),
   );
   const options = h("div");
   const element = panel(t("yourTable"), inviting, addingBot, folded(t("changeGame"), options));

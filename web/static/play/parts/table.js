@@ -1,8 +1,10 @@
 // The card table. It draws a `position`, which a live view and a replay both provide.
 
 import { h } from "../dom.js";
-import { dateTime, t, tIfAny } from "../i18n.js";
+import { dateTime, listed, t, tIfAny } from "../i18n.js";
+import { session } from "../session.js";
 import { back, card, picture, rules } from "./cards.js";
+import { avatar } from "./player.js";
 import { roundName, tournamentTitle } from "./tournament-words.js";
 
 const ROUND_ARROW = "M20 12a8 8 0 1 1-3-6.200M17.500 1.500V6H13";
@@ -24,18 +26,24 @@ export function seatNames(seats) {
   });
 }
 
-/** @param {Game} game */
-export function gameTitle({ name, tournament, seats }) {
-  if (!tournament) return name || seatNames(seats).join(" · ") || "Super 5";
-  return `${roundName(tournament.round, tournament.final)} · ${tournamentTitle(tournament)}`;
-}
-
 /**
- * Return a seat's avatar, which is its colour and initial.
- * @param {number} seat @param {string} name
+ * Return a game's name. One that has none is called after the other people in it.
+ * @param {Game} game
  */
-export const avatar = (seat, name) =>
-  h(`span.avatar.seat-${seat}`, { "data-initial": name.charAt(0).toUpperCase() });
+export function gameTitle({ name, tournament, seats, invited, you, creator, rules, version }) {
+  if (tournament)
+    return `${roundName(tournament.round, tournament.final)} · ${tournamentTitle(tournament)}`;
+  if (name) return name;
+  const me = session.get()?.username;
+  const others = seatNames(seats).filter((_, seat) => seat !== you?.seat);
+  if (version && !you) return others.join(" · ");
+  const size = { count: rules.players, name: creator };
+  if (!you && creator && creator !== me) return t("tableOf", size);
+  const coming = [...others, ...invited];
+  return coming.length
+    ? t("gameWith", { names: listed(coming) })
+    : t(creator ? "yourTableFor" : "tableFor", size);
+}
 
 /** @param {{ seat: number, lives: number }} seat @param {number} most */
 export function hearts({ seat, lives }, most) {
@@ -57,7 +65,7 @@ function seatBox(position, seat, name) {
   return h(
     `li.seat.${seat.lives ? "" : "out"}`,
     { "aria-current": seat.seat === position.turn && "true", "data-seat": seat.seat },
-    h("strong", { title: name }, avatar(seat.seat, name), name),
+    h("strong", { title: name }, avatar(name, seat.seat), name),
     hearts(seat, position.rules.lives),
     seat.hand
       ? h(
@@ -71,7 +79,7 @@ function seatBox(position, seat, name) {
 }
 
 /** @param {number} value */
-function total(value) {
+export function total(value) {
   /** @param {number} filled */
   const ring = (filled) =>
     h("circle", {

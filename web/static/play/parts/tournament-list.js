@@ -1,25 +1,33 @@
 import { get, nextPath, serverNow } from "../api.js";
 import { fill, h } from "../dom.js";
 import { countdown, t } from "../i18n.js";
+import { picture } from "./cards.js";
 import { button, panel } from "./forms.js";
 import { endInWords, myPosition, removalInWords } from "./tournament-words.js";
 import { stageInWords, tournamentTitle } from "./tournament-words.js";
 
+const CUP = "M7 4h10v5a5 5 0 0 1-10 0zM7 6H3c0 3 2 5 4 5M17 6h4c0 3-2 5-4 5M12 14v6M8 20h8";
 const NEWS_LASTS_MS = 14 * 86_400_000;
 
 /** @param {string | null} moment */
 const isRecent = (moment) => !moment || serverNow() - Date.parse(moment) < NEWS_LASTS_MS;
 
-/** @param {string} id @param {Child} left @param {Child} right */
-const line = (id, left, right) =>
+/** @param {string} id @param {string} title @param {Child} state @param {Child} details */
+const line = (id, title, state, details) =>
   h(
     "li",
     {},
     h(
       "a",
       { href: `#/tournaments/${id}`, "data-key": id },
-      h("span", {}, left),
-      h("span.standing", {}, right),
+      h("span.faces.cup", {}, picture(CUP)),
+      h(
+        "span.about",
+        {},
+        h("strong", {}, title),
+        h("span.state", {}, state),
+        h("small", {}, details),
+      ),
     ),
   );
 
@@ -30,11 +38,9 @@ function row(tournament) {
   const news = position.filter(Boolean).join(" ") || endInWords(tournament);
   return line(
     id,
-    [
-      h("strong", {}, tournamentTitle(tournament)),
-      h("small", {}, news || t("entrantCount", { count })),
-    ],
-    [stageInWords(tournament), h("small", {}, countdown(round_ends_at))],
+    tournamentTitle(tournament),
+    [stageInWords(tournament), round_ends_at && [" · ", countdown(round_ends_at)]],
+    news || t("entrantCount", { count }),
   );
 }
 
@@ -42,8 +48,9 @@ function row(tournament) {
 const removalRow = (removal) =>
   line(
     removal.tournament_id,
-    [h("strong", {}, tournamentTitle(removal)), h("small", {}, removalInWords(removal))],
+    tournamentTitle(removal),
     t("whyOut.removed"),
+    removalInWords(removal),
   );
 
 /**

@@ -2,7 +2,8 @@
 
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { avatar, hearts } from "./table.js";
+import { avatar } from "./player.js";
+import { hearts } from "./table.js";
 import { nameOf, signed } from "./tournament-words.js";
 
 /**
@@ -17,7 +18,7 @@ export function tableCard(table, { you, game }, mayWatch) {
     h(
       seat === turn_seat ? "li.on-turn" : "li",
       {},
-      place ? h("b.place", {}, place) : avatar(seat, nameOf(entrant)),
+      place ? h("b.place", {}, place) : avatar(nameOf(entrant), seat),
       h(
         "span.name",
         {},

@@ -5,7 +5,6 @@ import { must } from "../must.js";
 import { button, folded, form, input, submit } from "../parts/forms.js";
 import { currentPassword, warnIfCommon } from "../parts/passwords.js";
 import { session } from "../session.js";
-import { signOut } from "../sign-in.js";
 import { section } from "./sections.js";
 
 /**
@@ -30,10 +29,10 @@ async function erase(fields) {
   toast(t("accountDeleted"));
 }
 
-export const account = section({
-  title: "account",
-  load: (read) => read.get("/me").then(({ username, bot }) => ({ username, bot })),
-  draw({ username, bot }, save) {
+export const password = section({
+  title: "password",
+  load: async () => null,
+  draw(_, save) {
     /** @param {Schema["PasswordChange"]} fields */
     async function change(fields) {
       await warnIfCommon(fields.new_password);
@@ -47,38 +46,46 @@ export const account = section({
       "data-for": "common_password",
       "data-rule": "password",
     };
-    return [
-      h("p", {}, t("signedInAs", { name: username })),
-      h(
-        "p.row",
-        {},
-        button(t("signOut"), () => signOut("/")),
-        button(t("download"), download),
-      ),
-      folded(
-        t("changePassword"),
-        form(
-          change,
-          currentPassword(),
-          input(t("newPassword"), fresh),
-          submit(t("changePassword")),
-        ),
-      ),
-      bot
-        ? h("p", {}, t("program.is"))
-        : folded(
-            t("program.mark"),
-            form(
-              (fields) => save("PATCH", "/me", { ...fields, bot: true }),
-              h("p", {}, t("program.hint")),
-              currentPassword(),
-              submit(t("program.mark")),
-            ),
-          ),
-      folded(
-        t("deleteAccount"),
-        form(erase, h("p", {}, t("deleteHint")), currentPassword(), submit(t("deleteAccount"))),
-      ),
-    ];
+    return form(
+      change,
+      currentPassword(),
+      input(t("newPassword"), fresh),
+      submit(t("changePassword")),
+    );
   },
+});
+
+export const ownData = section({
+  title: "ownData",
+  load: async () => null,
+  state: () => t("ownData.hint"),
+  draw: () => [
+    h("p", {}, button(t("download"), download)),
+    folded(
+      t("deleteAccount"),
+      form(
+        erase,
+        h("p", {}, t("deleteHint")),
+        currentPassword(),
+        h("button.danger", {}, t("deleteAccount")),
+      ),
+    ),
+  ],
+});
+
+export const program = section({
+  title: "program.title",
+  load: async (read) => (await read.get("/me")).bot,
+  draw: (bot, save) =>
+    bot
+      ? h("p", {}, t("program.is"))
+      : folded(
+          t("program.mark"),
+          form(
+            (fields) => save("PATCH", "/me", { ...fields, bot: true }),
+            h("p", {}, t("program.hint")),
+            currentPassword(),
+            h("button.danger", {}, t("program.mark")),
+          ),
+        ),
 });

@@ -36,12 +36,28 @@ function ownRow({ client_id, name, redirect_uris }, save) {
   return item(name, details, button(t("apps.delete"), remove));
 }
 
-export const apps = section({
+export const connectedApps = section({
   title: "apps",
-  load: async (read) => ({ tokens: await read.all("/tokens"), own: await read.all("/apps") }),
-  draw({ tokens, own }, save) {
+  async load(read) {
+    const tokens = await read.all("/tokens");
     const ids = new Set(tokens.flatMap(({ app }) => app?.client_id ?? []));
-    const connected = [...ids].map((id) => tokens.filter(({ app }) => app?.client_id === id));
+    return [...ids].map((id) => tokens.filter(({ app }) => app?.client_id === id));
+  },
+  state: (connected) => connected.map(([{ app }]) => app?.name).join(", ") || t("none"),
+  draw: (connected, save) =>
+    connected.length
+      ? h(
+          "ul.items",
+          {},
+          connected.map((each) => connectedRow(each, save)),
+        )
+      : h("p.quiet", {}, t("apps.none")),
+});
+
+export const ownApps = section({
+  title: "apps.own",
+  load: (read) => read.all("/apps"),
+  draw(own, save) {
     /** @param {Fields} fields */
     const register = ({ name, redirect_uris }) =>
       save("POST", "/apps", { name, redirect_uris: redirect_uris.split(/\s+/).filter(Boolean) });
@@ -52,13 +68,6 @@ export const apps = section({
       "data-for": Array.from({ length: 10 }, (_, n) => `redirect_uris.${n}`).join(" "),
     };
     return [
-      !ids.size && h("p.quiet", {}, t("apps.none")),
-      h(
-        "ul.items",
-        {},
-        connected.map((each) => connectedRow(each, save)),
-      ),
-      own.length > 0 && h("h3", {}, t("apps.own")),
       h(
         "ul.items",
         {},

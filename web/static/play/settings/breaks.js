@@ -31,6 +31,7 @@ export const quietHours = section({
     const { time_zone, quiet_hours } = await read.get("/me");
     return { time_zone, quiet_hours };
   },
+  state: ({ quiet_hours: hours }) => (hours ? `${hours.from}–${hours.to}` : t("off")),
   draw(me, save) {
     /** @param {"from" | "to"} name */
     const time = (name) =>
@@ -88,6 +89,16 @@ export function vacationOf(first, last) {
   return { from: from ? from.toJSON() : null, until: new Date(+until - gained * 60_000).toJSON() };
 }
 
+/** @param {string | null} from @param {string | null} until */
+function vacationInWords(from, until) {
+  if (!until) return "";
+  const ahead = from && Date.parse(from) > serverNow();
+  return t(ahead ? "vacationBooked" : "awayUntil", {
+    from: from && dateTime(from),
+    time: dateTime(until),
+  });
+}
+
 export const vacation = section({
   title: "vacation",
   load: async (read) => {
@@ -100,6 +111,7 @@ export const vacation = section({
     );
     return { ...away, runOn: runOn.map((game) => ({ id: game.id, title: gameTitle(game) })) };
   },
+  state: ({ from, until }) => vacationInWords(from, until) || t("none"),
   draw({ from, until, seconds_left, seconds_left_next_year, runOn }, save) {
     const ahead = from !== null && Date.parse(from) > serverNow();
     /** @param {Fields} fields */
@@ -133,16 +145,7 @@ export const vacation = section({
     const link = ({ id, title }) => h("li", {}, h("a", { href: `#/games/${id}` }, title));
     return form(
       start,
-      h(
-        "p",
-        {},
-        until
-          ? t(ahead ? "vacationBooked" : "awayUntil", {
-              from: from && dateTime(from),
-              time: dateTime(until),
-            })
-          : t("vacationHint"),
-      ),
+      h("p", {}, t("vacationHint")),
       runOn.length > 0 &&
         h(
           "div.note",
@@ -158,6 +161,7 @@ export const vacation = section({
           max: lastDay.max,
           value: ahead && dayOf(from),
           "data-for": "from",
+          "data-rule": "from",
         },
         t("firstDayHint"),
       ),

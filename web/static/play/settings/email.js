@@ -25,6 +25,12 @@ function withoutMail(me, save) {
 export const email = section({
   title: "email",
   load: (read) => read.get("/me"),
+  state: ({ email, email_confirmed }) =>
+    !email
+      ? t("none")
+      : email_confirmed || !service.mail
+        ? email
+        : t("notConfirmed", { address: email }),
   draw(me, save) {
     if (!service.mail) return withoutMail(me, save);
     const offered = /** @type {(keyof Schema["EmailPreferences"])[]} */ (

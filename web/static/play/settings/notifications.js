@@ -17,6 +17,8 @@ export const notifications = section({
     language: (await read.get("/me")).language,
     subscriptions: await endPushIfForbidden().then(() => read.all("/me/push-subscriptions")),
   }),
+  state: ({ subscriptions }) =>
+    t(subscriptions.some(({ id }) => id === ownSubscriptionId()) ? "onHere" : "offHere"),
   draw({ language, subscriptions }, save) {
     /** @param {Schema["PushSubscription"]} pushSubscription */
     const isOwn = ({ id }) => id === ownSubscriptionId();

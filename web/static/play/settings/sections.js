@@ -1,10 +1,10 @@
-// The panels of the settings page, each of which shows what the account has now.
+// The sections of the settings, each of which shows what the account has now.
 
 import { all, get, once, serverNow } from "../api.js";
 import { fill, h, toast } from "../dom.js";
 import { dateTime, t } from "../i18n.js";
 import { keepFresh } from "../live.js";
-import { editedControls, panel } from "../parts/forms.js";
+import { editedControls } from "../parts/forms.js";
 
 /**
  * Gives a section's `draw` the type of what its `load` reads.
@@ -13,13 +13,15 @@ import { editedControls, panel } from "../parts/forms.js";
 export const section = (definition) => definition;
 
 /**
- * Load and draw these sections, and return their panels. After a save, or when the tab comes back,
+ * Load and draw these sections, and return the parts of each. After a save, or when the tab comes back,
  * they are read again, and those that are not being edited are redrawn.
  * @param {Section[]} list @param {AbortSignal} signal
  */
 export async function sections(list, signal) {
   const parts = list.map((section) => ({
     section,
+    title: section.title,
+    state: h("small"),
     box: h("div"),
     drawn: "",
     created: /** @type {Created | undefined} */ (undefined),
@@ -41,6 +43,7 @@ export async function sections(list, signal) {
     await Promise.all(
       parts.map(async (part) => {
         const data = await part.section.load(read);
+        fill(part.state, part.section.state?.(data));
         const contents = JSON.stringify(data);
         const inUse = mine !== round || editedControls(part.box).length > 0;
         if (part !== saved && (contents === part.drawn || (part.drawn && inUse))) return;
@@ -63,7 +66,7 @@ export async function sections(list, signal) {
 
   await refresh();
   keepFresh(() => refresh(), signal, 20_000);
-  return parts.map(({ section, box }) => panel(t(section.title), box));
+  return parts;
 }
 
 /**

@@ -13,6 +13,10 @@ export const reach = section({
     invitations: (await read.get("/me")).invitations,
     blocks: await read.all("/me/blocks?limit=200"),
   }),
+  state: ({ invitations, blocks: { length: count } }) => [
+    t(`invitations.${invitations}`),
+    count > 0 && ` · ${t("blockedCount", { count })}`,
+  ],
   draw({ invitations, blocks }, save) {
     const choices = WHO.map((who) => [who, t(`invitations.${who}`)]);
     /** @param {string} name @returns {`/me/blocks/${string}`} */

@@ -1,4 +1,4 @@
-import { get, once } from "../api.js";
+import { get, once, Problem } from "../api.js";
 import { fill, h } from "../dom.js";
 import { dateTime, listed, t, when } from "../i18n.js";
 import { reword } from "../parts/form-errors.js";
@@ -101,6 +101,7 @@ export const webhooks = section({
     /** @param {Schema["WebhookRequest"]} fields */
     function add({ url, format, ...ticked }) {
       const chosen = TYPES.filter((type) => type in ticked);
+      if (!chosen.length) throw new Problem({ code: "no_types" });
       const types = chosen.length < TYPES.length ? chosen : null;
       const saving = save("POST", "/me/webhooks", { url, format, types });
       return saving.catch(reword("quota_exceeded", t("tooManyWebhooks")));

@@ -6,14 +6,19 @@ import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const { build } = await import(createRequire(here("../tests/package.json")).resolve("rolldown"));
+const require = createRequire(here("../tests/package.json"));
+const { build } = await import(require.resolve("rolldown"));
+const { browserslistToTargets, transform } = require("lightningcss");
+
+// The oldest browsers that the client supports.
+const BROWSERS = ["safari 16.4", "chrome 108", "firefox 121"];
 const source = here("static/play");
 const target = process.argv[2] ?? here("bundled");
 
 await build({
   cwd: source,
   input: "app.js",
-  transform: { target: ["safari16.4", "chrome108", "firefox121"] },
+  transform: { target: BROWSERS.map((name) => name.replace(" ", "")) },
   output: {
     dir: target,
     cleanDir: true,
@@ -26,6 +31,7 @@ await build({
 });
 
 const sheets = readdirSync(source).filter((name) => name.endsWith(".css"));
-const styles = sheets.sort().map((name) => readFileSync(`${source}/${name}`, "utf8"));
-writeFileSync(`${target}/style.css`, styles.join("\n"));
-for (const name of ["icon.svg", "sw.js"]) copyFileSync(`${source}/${name}`, `${target}/${name}`);
+const code = Buffer.concat(sheets.sort().map((name) => readFileSync(`${source}/${name}`)));
+const styles = transform({ code, minify: true, targets: browserslistToTargets(BROWSERS) });
+writeFileSync(`${target}/style.css`, styles.code);
+copyFileSync(`${source}/icon.svg`, `${target}/icon.svg`);

@@ -69,5 +69,5 @@ def client_file(request: HttpRequest, version: str, name: str) -> HttpResponse:
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
     """Serve sw.js at the root, since a service worker controls only pages below its own URL."""
-    script = _client().files["sw.js"]
+    script = (SOURCE / "sw.js").read_bytes()
     return HttpResponse(script, "text/javascript", headers={"Cache-Control": "no-cache"})

@@ -77,7 +77,7 @@ test("the screen says how far the orders reach", () => {
   const said = (prefer, autopilot) => reachInWords({ prefer, autopilot }, ["2", "2", "5"]);
   assert.match(said(ranking("5", "2")), /^All your cards are ranked\. [^.]+\.$/);
   assert.match(said([{ card: "5", max_total: 0 }, { card: "2" }]), /^All.*waits for you/);
-  assert.match(said(ranking("2", "7")), /^The order covers 2 of your 3 cards.*waits for you/);
+  assert.match(said(ranking("2", "7")), /^You have ranked 2 of your 3 cards.*waits for you/);
   assert.match(said(ranking("7")), /^None of your cards is ranked.*waits for you/);
   assert.match(said([], "steady"), /autopilot plays/);
 });

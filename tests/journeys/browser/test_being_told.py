@@ -35,11 +35,11 @@ def test_a_hand_mails_link_leads_through_sign_in_to_one_tap(served, visit):
     anna.post(f"/games/{game['id']}/moves", card="redeal", version=1)
     page = visit(f"/#/games/{game['id']}/rank", **PHONE)
     enter(page, "Sign in", cleo.name)
-    confirm = page.get_by_role("button", name="Save this order")
+    confirm = page.get_by_role("button", name="Save this ranking")
     in_view(confirm)
     check_access(page)
     confirm.tap()
-    expect(confirm).to_be_hidden()
+    expect(page.locator(".worksheet")).to_have_count(0)
     you = cleo.view(game)["you"]
     assert sorted(entry["card"] for entry in you["orders"]["prefer"]) == sorted(NAMES)
 

@@ -73,15 +73,25 @@ def test_a_killer_and_a_rounds_end_are_moments_and_a_tap_skips(served, visit):
     anna.play(game)
     expect(page.locator(".moment")).to_contain_text(f"which cost {bram.name} a life.")
     expect(page.locator(".discard .card")).to_have_attribute("data-card", "1")
+    page.wait_for_timeout(5500)  # A story stays for longer than any other moment.
+    uncovered(page.locator(".told, .banner button"))
+    check_access(page)
     page.locator(".middle").click()
     assert page.locator(".hand li").count() == 10
+    expect(page.locator(".line")).to_have_text(
+        f"{anna.name} won round 1. Everyone else lost a life."
+    )
     assert anna.view(game)["version"] == 4
     expect(page.locator(".rounds")).to_contain_text("In round 1, a Killer from")
     page.get_by_role("button", name="Watch round 1").click()
     expect(page.locator(".line")).to_contain_text("dealt round 1")
+    uncovered(page.get_by_text("Earlier", exact=True))
+    check_access(page)
+    page.get_by_role("button", name="Back to now").click()
+    expect(page.get_by_text("Earlier", exact=True)).to_have_count(0)
 
 
-@pytest.mark.parametrize("seats", [4, 6])
+@pytest.mark.parametrize("seats", [3, 4, 6])
 def test_on_a_phone_every_lost_life_is_seen_and_nothing_is_covered(served, visit, seats):
     anna, *others, game = rigged(served, "killer 1", *["1 2 3 4 5 6 7 7 pass skip"] * (seats - 1))
     page = at_table(visit, others[0], game)
@@ -90,10 +100,13 @@ def test_on_a_phone_every_lost_life_is_seen_and_nothing_is_covered(served, visit
     for name in ("you", *(other.name for other in others[1:])):
         expect(page.locator(".moment")).to_contain_text(name)
     page.wait_for_timeout(2600)  # A pause outlasts the moment's usual time.
-    uncovered(page.locator(".seat .hearts, .total, .discard .card, .moment, .banner button"))
+    uncovered(page.locator(".hearts, .total, .discard .card, .moment, .banner button"))
     check_access(page)
     page.get_by_role("button", name="Step").click()
     expect(page.locator(".banner")).to_contain_text("Your turn")
+    expect(page.locator(".line")).to_contain_text("That cost you")
+    uncovered(page.locator(".hearts, .hand .card"))
+    check_access(page)
 
 
 def test_a_returning_player_can_watch_what_they_missed(served, visit):
@@ -120,7 +133,7 @@ def test_a_draft_and_the_orders_in_force_are_told_apart(served, visit, locale, t
     check_access(page)
     expect(page.locator(".hand .in-force")).to_have_count(0)
     page.evaluate("scrollTo(0, 0)")
-    uncovered(page.locator(".hand .card, .orders-bar button, .total"))
+    uncovered(page.locator(".hand .card, .orders-bar button, .total, .hearts"))
     page.locator(".orders-bar .primary").click()
     expect(page.locator(".hand .in-force")).to_have_text(places)
     assert [each["card"] for each in bram.view(game)["you"]["orders"]["prefer"]] == [
@@ -132,6 +145,39 @@ def test_a_draft_and_the_orders_in_force_are_told_apart(served, visit, locale, t
     expect(page.locator(".hand .in-force")).to_have_text(places)
     expect(page.locator(".worksheet")).to_have_count(0)
     check_access(page)
+
+
+def test_a_ranking_that_is_cancelled_after_a_failed_save_is_never_sent(served, visit):
+    anna, _, game = rigged(served, "1 2", "2 3")
+    page = at_table(visit, anna, game)
+    page.get_by_role("button", name="Rank for me").click()
+    page.context.set_offline(True)
+    page.locator(".orders-bar .primary").click()
+    page.get_by_role("button", name="Cancel").click()
+    page.context.set_offline(False)
+    expect(page.locator("#warning")).to_be_empty()
+    page.wait_for_timeout(1000)
+    assert (anna.view(game)["version"], anna.view(game)["you"]["orders"]) == (1, None)
+
+
+def test_a_ranking_that_is_on_its_way_offers_no_cancel_and_its_refusal_covers_nothing(
+    served, visit
+):
+    _, bram, game = rigged(served, "1 1", "0 1 2 2 4 5 draw2 skip total21 killer")
+    page, held = at_table(visit, bram, game), []
+    rank(page, "4")
+    bram.ask("PUT", f"/games/{game['id']}/orders", {"play_forced": True})
+    page.locator(".orders-bar .primary").click()
+    expect(page.locator("#toast")).to_contain_text("changed elsewhere")
+    page.evaluate("scrollTo(0, 0)")
+    toast = page.locator("#toast").bounding_box()
+    assert toast["y"] + toast["height"] < page.locator(".hearts").first.bounding_box()["y"]
+    check_access(page)
+    page.route("**/orders", lambda route: held.append(route))
+    page.locator(".orders-bar .primary").click()
+    expect(page.locator(".orders-bar")).to_have_text("Saving your ranking…")
+    eventually(lambda: page.title() and held)[0].continue_()
+    expect(page.locator(".hand .in-force")).to_have_count(1)
 
 
 def test_a_turn_that_arrives_while_ranking_makes_no_tap_play(served, visit):
@@ -175,7 +221,7 @@ def test_a_draft_that_is_left_is_named_and_kept(served, visit):
 def test_an_abandoned_draft_does_not_hide_the_prompt_for_a_new_hand(served, visit):
     anna, _, cleo, game = rigged(served, "redeal 1 2", "1 2 3", "4 5 6")
     page = at_table(visit, cleo, game)
-    for name in ("Rank for me", "Save this order"):
+    for name in ("Rank for me", "Save this ranking"):
         page.get_by_role("button", name=name).click()
     expect(page.locator(".hand .in-force")).to_have_count(3)
     rank(page, "4")

@@ -75,9 +75,7 @@ def test_a_player_blocks_and_reports_and_a_moderator_renames(served, visit):
     served.sql(promote, [boss.name, moderator.name])
     page = signed_in(visit, anna, f"/#/games/{game['id']}", **PHONE)
     staff = page.locator(".people .player", has=page.locator("mark"))
-    expect(staff).to_have_text(
-        f"{boss.name}staff"
-    )
+    expect(staff).to_have_text(f"{boss.name}staff")
     page.get_by_role("link", name=bram.name).click()
     page.get_by_text("Report to the moderators").click()
     page.get_by_label("Tell us more").fill("Looks like an admin")

@@ -167,6 +167,7 @@ addEventListener("hashchange", () => {
   route();
   checkSession();
 });
+addEventListener("pointerdown", () => toast(""));
 addEventListener("session", route);
 addEventListener("storage", () => session.catchUp());
 addEventListener("connection", (event) => setOnline(event.detail));

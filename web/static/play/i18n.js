@@ -112,7 +112,8 @@ export function duration(seconds) {
 /** @param {HTMLTimeElement} element */
 function tick(element) {
   const seconds = (Date.parse(element.dateTime) - serverNow()) / 1000;
-  element.textContent = t("timeLeft", { time: duration(seconds) });
+  const rounded = seconds > 3 * 3600 ? seconds - (seconds % 3600) : seconds; // Minutes matter later.
+  element.textContent = t("timeLeft", { time: duration(rounded) });
   return element;
 }
 

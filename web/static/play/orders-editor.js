@@ -1,18 +1,19 @@
 // Editing standing orders. Edits go into a draft, which has no effect until it is saved.
 // `hand-mode.js` decides what each event does, and this keeps its state and talks to the service.
 
-import { Problem, write } from "./api.js";
+import { once, Problem, write } from "./api.js";
 import { toast } from "./dom.js";
 import { after, draftOf, PLAYING } from "./hand-mode.js";
 import { t } from "./i18n.js";
 import { must } from "./must.js";
 import { awaitsRanking, declineProposal, forgetProposals } from "./proposals.js";
 import { session } from "./session.js";
-import { sleep } from "./waiting.js";
 
 export class OrdersEditor {
   /** @type {HandState} */
   state;
+  /** While the draft is on its way to the service, it can be neither changed nor cancelled. */
+  saving = false;
   #key;
 
   /**
@@ -41,6 +42,7 @@ export class OrdersEditor {
 
   /** Handle something that the player did. @param {HandEvent} event */
   send(event) {
+    if (this.saving) return;
     if (event.type === "cancel") declineProposal(this.live.view);
     this.#become(after(this.state, event, this.#you));
     this.live.onChange();
@@ -59,25 +61,40 @@ export class OrdersEditor {
     this.#become(after(this.state, { type: "table", mayPropose }, this.#you));
   }
 
-  /** Save the draft. Throw if the hand or the saved orders have changed since it was begun. */
+  /**
+   * Save the draft. Throw if the hand or the saved orders have changed since it was begun. Nothing
+   * is tried again, because orders that arrive after the player has given up would play their cards.
+   */
   async save() {
-    const draft = this.current();
-    await Promise.race([this.live.refresh(), sleep(3000)]);
+    if (this.saving) return;
+    this.saving = true;
+    this.live.onChange();
+    try {
+      await this.#save(this.current());
+    } finally {
+      this.saving = false;
+      this.live.onChange();
+    }
+  }
+
+  /** @param {Draft} draft */
+  async #save(draft) {
+    await this.live.adopt(await once("GET", this.live.path));
     const { prefer, play_forced, until, autopilot, hand_version, basis } = draft;
     if (hand_version !== this.#you.hand_version) throw new Problem({ code: "stale_hand" });
     if (basis !== JSON.stringify(this.#you.orders)) {
       // The orders were changed elsewhere. Warn once, and let the next press save the draft.
-      this.edit({ ...draft, basis: JSON.stringify(this.#you.orders) });
+      const change = { ...draft, basis: JSON.stringify(this.#you.orders) };
+      this.#become(after(this.state, { type: "edit", change }, this.#you));
       throw new Problem({ code: "stale_orders" });
     }
     if (autopilot && !this.#you.orders?.autopilot && !confirm(t("reallyAutopilot"))) return;
     const orders = { prefer, play_forced, until, autopilot, hand_version };
-    const answer = await write("PUT", `${this.live.path}/orders`, orders);
+    const answer = await once("PUT", `${this.live.path}/orders`, orders);
     this.cameToRank = false;
     // The saved hand is named, since a new one may have been dealt while the answer was on its way.
     this.#become(after(this.state, { type: "saved" }, { ...this.#you, hand_version }));
     await this.live.adopt(answer.game, answer.moves);
-    this.live.onChange();
     const { length: count } = answer.moves.filter(({ seat }) => seat === this.#you.seat);
     toast(count ? t("gist.orders", { count }) : t("saved"));
   }

@@ -5,7 +5,7 @@ import { after } from "./position.js";
 
 const STEP_MS = 900;
 const MOMENT_MS = 2400;
-const END_OF_ROUND_MS = 5000; // which has a story to read
+const END_OF_ROUND_MS = 5000;
 
 /** @type {GameEvent["type"][]} */
 const MOMENTS = ["game_finished", "round_won", "player_eliminated", "life_lost"];
@@ -47,8 +47,10 @@ export class Playback {
   /**
    * `show` is called with each step, and with none when the playback has ended.
    * @param {(step?: Step) => void} show @param {AbortSignal} signal
+   * @param {(step: Step) => number} length
    */
-  constructor(show, signal) {
+  constructor(show, signal, length = lengthOf) {
+    this.length = length;
     this.show = show;
     signal.addEventListener("abort", () => this.stop());
   }
@@ -92,7 +94,7 @@ export class Playback {
     if (!this.step) return this.skip();
     // The last card needs only the time to land, since its line stays on the table.
     const share = this.#queue.length || this.step.moment ? 1 : 0.5;
-    if (!this.paused) this.#timer = setTimeout(() => this.#next(), lengthOf(this.step) * share);
+    if (!this.paused) this.#timer = setTimeout(() => this.#next(), this.length(this.step) * share);
     this.show(this.step);
   }
 }

@@ -60,7 +60,12 @@ function row(game, status) {
           "span.state",
           {},
           line([
-            status || (toRank ? t("newHandToRank") : statusInWords(game)),
+            status ||
+              (toRank
+                ? t("newHandToRank")
+                : game.turn && isOverForMe(game)
+                  ? t("goesOnWithoutYou")
+                  : statusInWords(game)),
             !isOverForMe(game) && timeLeft(game),
           ]),
         ),

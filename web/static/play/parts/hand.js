@@ -27,7 +27,7 @@ export function hand(live, orders, past) {
     const whyNot = tooHigh && t("wouldMake", { total: makes, max: rules.max_total });
     const number = numberIn((draft ?? you.orders)?.prefer ?? [], cards, name);
     function onclick() {
-      if (past || live.sending) return;
+      if (past || live.sending || orders.saving) return;
       if (draft) return orders.send({ type: "tap", card: name, copy: index - cards.indexOf(name) });
       if (!plays) return toast(t("notYetYourTurn"));
       if (whyNot) return toast(whyNot);

@@ -11,13 +11,18 @@ import { lastChance, statusInWords, waitsForMe, timeLeft } from "./game-status.j
 import { hand, jokerEffects } from "./hand.js";
 import { animate } from "./motion.js";
 import { ordersBar, rankingHeading } from "./orders.js";
-import { avatar } from "./player.js";
 import { roundStories } from "./rounds.js";
 import { momentInWords, tableLine } from "./story.js";
-import { gameTable, hearts, seatNames } from "./table.js";
+import { gameTable, seatNames } from "./table.js";
 
 // With less than this on the player's clock, nothing is played back unless they ask.
 const SHORT_CLOCK_MS = 10 * 60_000;
+
+// The story of a round has some sixty words. A quicker reader presses a button to go on.
+const STORY_MS = 30_000;
+
+/** @param {Step | null} step */
+const endsARound = (step) => step?.moment?.type === "round_won";
 
 /** @param {Game} game */
 const clockIsShort = (game) =>
@@ -34,7 +39,9 @@ export const isPlaying = ({ turn, you, seats }) => Boolean(turn && you && seats[
  */
 export function liveTable(live, orders, onward, onIdle) {
   const element = h("div.table", { onclick: skipAhead });
-  const playback = new Playback(show, live.signal);
+  const playback = new Playback(show, live.signal, (step) =>
+    endsARound(step) ? STORY_MS : lengthOf(step),
+  );
   const rounds = roundStories(live, watch);
   /** The last view that was drawn. @type {Game | undefined} */
   let known;
@@ -42,6 +49,8 @@ export function liveTable(live, orders, onward, onIdle) {
   let lingering;
   /** @type {boolean | undefined} */
   let waited;
+  /** Whether the playback is of earlier moves, which the player has asked to see. */
+  let lookingBack = false;
 
   /** Queue the moves since the last view for playback, unless there is no time for that. */
   function follow() {
@@ -76,6 +85,7 @@ export function liveTable(live, orders, onward, onIdle) {
     const place = ({ move, events }) =>
       move.number + (events[0]?.type === "round_started" ? 0.5 : 0);
     playback.stop();
+    lookingBack = true;
     playback.add(steps.filter((step) => place(step) > version && place(step) <= until));
     element.scrollIntoView({ block: "start" });
   }
@@ -103,8 +113,12 @@ export function liveTable(live, orders, onward, onIdle) {
       "p.banner.playback",
       {},
       button(t(playback.paused ? "goOn" : "pause"), toggle, { ...REPEATS, "data-key": "pause" }),
-      button(t("oneStep"), () => playback.forward(), REPEATS),
-      button(t("skipAhead"), () => playback.skip(), { "data-key": "skip" }),
+      endsARound(playback.step) && !playback.paused
+        ? button(t("goOn"), () => playback.resume(), { class: "primary" })
+        : button(t("oneStep"), () => playback.forward(), REPEATS),
+      button(t(lookingBack ? "backToNow" : "skipAhead"), () => playback.skip(), {
+        "data-key": "skip",
+      }),
     );
   }
 
@@ -118,9 +132,9 @@ export function liveTable(live, orders, onward, onIdle) {
     }
     // A story makes the line taller, so it is told only while the hand below it cannot be tapped.
     const tall = playback.step && !orders.isUnsaved();
-    const story = tall && step.moment.type === "round_won" && rounds.endedBy(step.move);
+    const story = tall && endsARound(step) && rounds.endedBy(step.move);
     return h(
-      `p.line.moment.${tall ? "tall" : ""}`,
+      `p.line.moment.${tall ? "tall" : ""}.${story ? "told" : ""}`,
       {},
       h("span", {}, story || momentInWords(step, names, seat)),
     );
@@ -131,8 +145,14 @@ export function liveTable(live, orders, onward, onIdle) {
     if (playback.step) return playbackControls();
     const sending = live.sending && t(live.stuck ? "notSentYet" : "sending");
     const won = game.you && game.winners?.includes(game.you.seat);
+    const kinds = [
+      (waitsForMe(game) || won) && "bright",
+      game.turn && !sending && "turn",
+      game.winners && "final",
+      won && "won",
+    ];
     return h(
-      `p.banner.${waitsForMe(game) || won ? "bright" : ""}.${game.winners ? "final" : ""}.${won ? "won" : ""}`,
+      `p.banner.${kinds.filter(Boolean).join(".")}`,
       {},
       h("strong", {}, sending || statusInWords(game)),
       timeLeft(game),
@@ -156,13 +176,7 @@ export function liveTable(live, orders, onward, onIdle) {
     return [
       !step && lastChance(game) && h("p.alarm", {}, t("lastChance")),
       !past && orders.state.draft ? h("div.worksheet", {}, rankingHeading(orders), cards) : cards,
-      h(
-        "p.me",
-        {},
-        avatar(me.player ?? "", me.seat),
-        [me.player, ...facts].filter(Boolean).join(" · "),
-        hearts(me, game.rules.lives),
-      ),
+      facts.some(Boolean) && h("p.aim", {}, h("b", {}, facts.filter(Boolean).join(" · "))),
       !step && !waitsForMe(game) && !orders.state.draft && onward,
       me.lives > 0 && h("p.aim", {}, t("aim")),
       jokerEffects(past ?? game.you.hand),
@@ -172,11 +186,14 @@ export function liveTable(live, orders, onward, onIdle) {
   function draw() {
     const [game, step] = [live.view, playback.step];
     if (!game.version) return fill(element, h("section.felt", {}, banner(game), onward));
+    lookingBack &&= Boolean(step);
+    element.classList.toggle("past", lookingBack);
     const position = step?.position ?? positionOf(game);
     const mySeat = game.turn || step ? game.you?.seat : null;
     const hidden = position.seats.map((seat) => ({ ...seat, hand: undefined }));
     const below = [line(game), banner(game), myPlace(game, position)];
-    fill(element, gameTable({ ...position, seats: hidden }, mySeat, below), ".hand");
+    const mark = lookingBack && h("mark", {}, t("lookingBack"));
+    fill(element, gameTable({ ...position, seats: hidden }, mySeat, below, mark), ".hand");
     const waits = !step && waitsForMe(game);
     if (waits && waited === false) chime();
     waited = waits;

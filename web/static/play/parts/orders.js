@@ -62,6 +62,7 @@ export function ordersBar(orders) {
   const propose = button(t(draft?.prefer.length ? "rankTheRest" : "rankForMe"), () =>
     orders.send({ type: "propose" }),
   );
+  if (orders.saving) return h("div.orders-bar.draft", {}, h("p", { role: "status" }, t("saving")));
   if (draft) {
     const saveText = t(orders.canPlay() ? "saveAndPlay" : "useRanking");
     return h(
@@ -92,13 +93,13 @@ export function ordersBar(orders) {
   return h(
     "div.orders-bar",
     {},
-    h("p", {}, inForce ? h("b", {}, reachInWords(inForce, you.hand)) : lesson),
     h(
       "p.row",
       {},
       button(t("rankInstead"), () => orders.send({ type: "rank" })),
       inForce ? button(t("clearOrders"), () => orders.clear()) : propose,
     ),
+    h("p", {}, inForce ? h("b", {}, reachInWords(inForce, you.hand)) : lesson),
   );
 }
 
@@ -133,7 +134,12 @@ export function ordersPanel(orders) {
       orders.live.view.autopilot && field(t("autopilot"), pilot, t("autopilotHint")),
     );
     const save = submit(t(orders.canPlay() ? "saveAndPlay" : "saveOrders"));
-    const whole = form(() => orders.save(), rankingList(orders, typed), switches, h("p", {}, save));
+    const whole = form(
+      () => orders.save(),
+      rankingList(orders, typed),
+      switches,
+      h("p", {}, save, h("small", {}, t("notUntilSaved"))),
+    );
     switches.addEventListener("change", () =>
       typed({
         play_forced: whole.elements.forced.checked,

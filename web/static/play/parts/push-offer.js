@@ -4,7 +4,7 @@ import { fill, h, toast } from "../dom.js";
 import { t } from "../i18n.js";
 import { ownSubscriptionId, pushIsPossible, switchPushOn } from "../push.js";
 import { button } from "./forms.js";
-import { waitsForMe } from "./game-status.js";
+import { isOverForMe, waitsForMe } from "./game-status.js";
 
 /** @param {LiveGame} live */
 export function pushOffer(live) {
@@ -27,7 +27,9 @@ export function pushOffer(live) {
     /** @param {Move} move */
     const byMe = (move) => move.seat === game.you?.seat && move.by === "player";
     const waitsForAPerson = game.turn && !waitsForMe(game) && game.seats[game.turn.seat].player;
-    return waitsForAPerson && live.between(arrivedAt ?? 0, game.version).some(byMe);
+    return (
+      waitsForAPerson && !isOverForMe(game) && live.between(arrivedAt ?? 0, game.version).some(byMe)
+    );
   }
 
   function draw() {

@@ -55,7 +55,6 @@ export function rankingList(orders, typed) {
     );
   }
 
-  return (
-    prefer().length > 0 && [h("small", {}, t("boundsHint")), h("ol.ranking", {}, prefer().map(row))]
-  );
+  if (!prefer().length) return h("p.quiet", {}, t("rankFirst"));
+  return [h("small", {}, t("boundsHint")), h("ol.ranking", {}, prefer().map(row))];
 }

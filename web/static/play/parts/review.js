@@ -43,6 +43,7 @@ export function reviewOf(game, slider, goTo, signal) {
   const earlier = jump((moves, now) => moves.findLast((move) => move < now) ?? must(moves.at(-1)));
   const later = jump((moves, now) => moves.find((move) => move > now) ?? moves[0]);
   fill(jumps, [
+    h("small", {}, t("review.marks")),
     button(t("review.previous"), earlier, REPEATS),
     button(t("review.next"), later, REPEATS),
   ]);

@@ -61,6 +61,11 @@ const goesWithoutSaying = (event) =>
  * @param {Move} move @param {string[]} names @param {number} [mySeat]
  */
 export function tableLine(move, names, mySeat) {
+  // The whole of a move that ends a round would not fit, and its total is no longer on the table.
+  const won = move.events.find(({ type }) => type === "round_won");
+  if (won) return `${eventInWords(won, names, mySeat)} ${t("othersLostALife")}`;
+  if (move.events.filter(({ type }) => type === "life_lost").length > 1)
+    return momentInWords({ move, events: move.events }, names, mySeat);
   const events = move.events.filter(
     (event) => concerns(event, mySeat) || !goesWithoutSaying(event),
   );
@@ -70,7 +75,7 @@ export function tableLine(move, names, mySeat) {
 /**
  * Return the line for a step in which a life was lost or a round was won. It names everyone who
  * lost a life.
- * @param {Step} step @param {string[]} names @param {number} [mySeat]
+ * @param {Pick<Step, "move" | "events">} step @param {string[]} names @param {number} [mySeat]
  */
 export function momentInWords({ move, events }, names, mySeat) {
   const losers = events.flatMap((event) => (event.type === "life_lost" ? [event.seat] : []));

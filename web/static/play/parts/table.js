@@ -11,8 +11,7 @@ const ROUND_ARROW = "M20 12a8 8 0 1 1-3-6.200M17.500 1.500V6H13";
 
 /** @param {Named} seat */
 export const seatName = (seat) =>
-  seat.player ??
-  (seat.bot ? t("botName", { level: t(`bot.${seat.bot}`) || seat.bot }) : t("deleted"));
+  seat.player ?? (seat.bot ? t(`botName.${seat.bot}`) || seat.bot : t("deleted"));
 
 /**
  * Return each seat's name. Seats that would share a name, such as two bots, get a number each.
@@ -100,10 +99,12 @@ export function total(value) {
 
 /**
  * Draw the table. The other seats run clockwise from the left of `mySeat`, and `below` is what to
- * show in the reader's own place.
+ * show in the reader's own place. `mark` goes beside the number of the round.
  * @param {Position} position @param {number | null} [mySeat] @param {Child} [below]
+ * @param {Child} [mark]
  */
-export function gameTable(position, mySeat, below) {
+export function gameTable(position, mySeat, below, mark) {
+  const me = mySeat != null && position.seats[mySeat];
   const names = seatNames(position.seats);
   const others =
     mySeat == null
@@ -113,7 +114,7 @@ export function gameTable(position, mySeat, below) {
     "section.felt",
     { "aria-label": t("table") },
     h(
-      `ol.seats.${others.length > 2 && !others[0].hand ? "crowded" : ""}`,
+      `ol.seats.${me && others.length > 1 ? "crowded" : ""}`,
       {},
       others.map((seat) => seatBox(position, seat, names[seat.seat])),
     ),
@@ -130,10 +131,24 @@ export function gameTable(position, mySeat, below) {
       ),
     ),
     h(
-      `p.direction.${position.direction}`,
+      "div.bearings",
       {},
-      picture(ROUND_ARROW),
-      `${t(position.direction ?? "clockwise")} · ${t("round", { round: position.round })}`,
+      me &&
+        h(
+          "p.me",
+          {},
+          avatar(names[me.seat], me.seat),
+          t("yourLives"),
+          hearts(me, position.rules.lives),
+        ),
+      h(
+        `p.direction.${position.direction}`,
+        {},
+        mark,
+        picture(ROUND_ARROW),
+        h("span.way", {}, t(position.direction ?? "clockwise"), " · "),
+        t("round", { round: position.round }),
+      ),
     ),
     below,
   );

@@ -22,7 +22,6 @@ export default {
   hello: "Hello, {name}",
   newGame: "New game",
   playABot: "Play a bot",
-  yourTurn: "Your turn",
   turnOf: "Waiting for {name}",
   openGames: "Open to anyone",
   watchGames: "Watch a game",
@@ -932,4 +931,5 @@ export default {
   useRanking: "Save this ranking",
   rankNewHand: "A new hand. Use this ranking?",
   clearOrders: "Clear the ranking",
+  yourTurn: "Your turn",
 };

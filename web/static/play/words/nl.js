@@ -23,7 +23,6 @@ export default {
   hello: "Hoi, {name}",
   newGame: "Nieuw spel",
   playABot: "Speel tegen een bot",
-  yourTurn: "Jij bent aan de beurt",
   turnOf: "Wachten op {name}",
   openGames: "Open voor iedereen",
   watchGames: "Kijk mee",
@@ -952,4 +951,5 @@ export default {
   useRanking: "Sla dit op",
   rankNewHand: "Een nieuwe hand. Deze volgorde gebruiken?",
   clearOrders: "Wis de volgorde",
+  yourTurn: "Jouw beurt",
 };

@@ -62,6 +62,8 @@ REQUESTS = {
     "MoveRequest": {"card": "2", "version": 1},
     "AppRequest": {"name": "Pocket 5", "redirect_uris": ["https://pocket.example/callback"]},
     "InviteCodeRequest": {"uses": 3},
+    "InviteCodeChange": {"uses_left": 5},
+    "InviteCodeCheck": {"code": "5f0c1a9be27d4386a1c0d4e7"},
     "ReportRequest": {"player": "bram", "reason": "name", "text": "It passes for an admin's."},
     "PushSubscriptionRequest": {
         "endpoint": "https://push.example/send/4be0643f1d98573b",

@@ -143,6 +143,8 @@ def test_every_request_has_an_example_that_works_as_it_stands(current, nobody):
             game = anna.create(players=2) if operation["operationId"] == "editGame" else game
             if path.startswith("/tournaments/"):
                 game = ok(anna.post("/tournaments", name="Cup"), 201)
+            if path.startswith("/me/invite-codes/"):
+                game = ok(anna.post("/me/invite-codes"), 201)
             if operation["operationId"] in ("removeEntrant", "adjustPoints", "extendRound"):
                 cup = f"/tournaments/{game['id']}"
                 for user in (other, *people(7)):

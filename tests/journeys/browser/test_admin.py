@@ -4,6 +4,12 @@ from playwright.sync_api import expect
 
 from harness.client import PASSWORD, Client, play_on, start_game
 
+LINES = """cells => cells.map((cell) => {
+    const text = new Range();
+    text.selectNodeContents(cell);
+    return text.getClientRects().length;
+})"""
+
 
 def test_an_admin_finds_a_game_reads_it_and_puts_it_right(served, browser):
     arguments = ("manage", "createsuperuser", "--noinput", "--username", "boss")
@@ -16,6 +22,11 @@ def test_an_admin_finds_a_game_reads_it_and_puts_it_right(served, browser):
     page.get_by_label("Username").fill("boss")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Log in").click()
+    page.set_viewport_size({"width": 360, "height": 640})
+    page.wait_for_selector(".s5-checks")
+    page.locator(".s5-checks td").first.evaluate("cell => cell.textContent = 'warning'")
+    assert set(page.locator(".s5-checks td:nth-child(2)").evaluate_all(LINES)) == {1}
+    page.set_viewport_size({"width": 1280, "height": 720})
     page.get_by_label("Find a game").fill(players[1].name)
     page.get_by_role("button", name="Find games").click()
     page.get_by_role("link", name="The disputed game").click()

@@ -15,6 +15,7 @@ from tests.journeys.browser.support import (
     rigged,
     signed_in,
     uncovered,
+    unfold,
 )
 
 
@@ -28,6 +29,7 @@ def test_a_game_that_starts_shows_on_any_page_and_in_the_title_until_it_is_opene
     expect(page).to_have_title("(1) Super 5")
     page.mouse.wheel(0, 900)
     uncovered(page.get_by_role("link", name=re.compile("Games.*1 game needs you")))
+    uncovered(page.get_by_role("link", name="Go to your game"))
     check_access(page)
     page.goto(f"/#/games/{game['id']}.")  # as pasted from the end of a sentence
     expect(page.locator(".hand")).to_be_visible()
@@ -119,7 +121,8 @@ def test_after_a_block_neither_player_is_misled_about_a_rematch(served, visit):
     blocker = at_table(visit, anna, game)
     for asked in (False, True):
         if asked:
-            bram.post(f"/games/{game['id']}/rematch")
+            blocked.get_by_role("button", name="Rematch").click()
+            expect(blocked.get_by_role("link", name="Open the rematch")).to_be_visible()
             blocker.reload()
         expect(blocker.locator(".rematch")).to_contain_text(f"You have blocked {bram.name}")
         expect(blocker.locator(".rematch button")).to_have_count(0)
@@ -140,9 +143,21 @@ def test_a_seat_that_is_left_for_the_link_can_be_taken_and_a_kept_one_can_be_ope
     page.get_by_role("button", name="Create the game").click()
     expect(page.get_by_text("The invitation has been sent")).to_be_visible()
     bram.post(f"/games/{page.url.rpartition('/')[2]}/leave")
+    expect(page.get_by_text(f"{bram.name} is not coming.")).to_be_visible()
     expect(page.locator(".chairs")).to_contain_text("by invitation only")
     page.get_by_role("button", name="Allow a link").click()
     expect(page.get_by_label("Invitation link")).to_be_visible()
+
+
+def test_a_house_deck_that_is_too_small_is_refused_with_its_size(served, visit):
+    page = signed_in(visit, Client(served.url), "/#/new", **PHONE)
+    choose(page, "Players", "6")
+    unfold(page, "House deck")
+    for card in "01234":
+        page.locator(f"[name=count_{card}]").fill("0")
+    page.get_by_role("button", name="Create the game").click()
+    expect(page.locator(".error")).to_contain_text("This deck has 37 cards.")
+    check_access(page)
 
 
 def test_a_table_that_outgrows_its_house_deck_says_so(served, visit):

@@ -1,5 +1,7 @@
 """No action is lost or faked: offline, from a second tab, or signed out."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -54,7 +56,7 @@ def test_orders_being_edited_survive_a_draw_and_another_language(served, visit):
     expect(page.locator(".hand li")).to_have_count(5)
     page.get_by_role("button", name="Nederlands").click()
     page.get_by_role("button", name="Sla op en speel").first.click()
-    expect(page.locator("#toast")).to_have_text("Opgeslagen.")
+    expect(page.locator("#toast")).to_have_text(re.compile("^Opgeslagen. Geen van je"))
     assert bram.view(game)["you"]["orders"]["prefer"] == [{"card": "4", "min_total": 15}]
 
 

@@ -147,6 +147,25 @@ def test_a_draft_and_the_orders_in_force_are_told_apart(served, visit, locale, t
     check_access(page)
 
 
+@pytest.mark.parametrize("locale", ["en-GB", "nl-NL"])
+def test_at_a_table_of_six_the_whole_ranking_is_in_view(served, visit, locale):
+    hand = "0 1 2 2 4 5 draw2 redeal total21 killer"
+    page = at_table(visit, *against_bots(served, *[hand] * 6), locale=locale)
+    rank(page)
+    page.locator(".hand .card").first.click()
+    page.evaluate("scrollTo(0, 0)")
+    uncovered(page.locator(".hand .card, .orders-bar button, .total, .hearts"))
+    check_access(page)
+
+
+def test_saving_a_ranking_that_plays_nothing_says_so(served, visit):
+    anna, _, game = rigged(served, "2 pass skip", "2 3", total=21)
+    page = at_table(visit, anna, game)
+    rank(page, "2")
+    page.locator(".orders-bar .primary").click()
+    expect(page.locator("#toast")).to_contain_text("None of your ranked cards fits")
+
+
 def test_a_ranking_that_is_cancelled_after_a_failed_save_is_never_sent(served, visit):
     anna, _, game = rigged(served, "1 2", "2 3")
     page = at_table(visit, anna, game)

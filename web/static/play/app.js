@@ -1,7 +1,7 @@
 // The entry point, which draws the header and footer, and the page that the URL names.
 
 import { get, once } from "./api.js";
-import { badge, recount, setTitle, watchForTurns } from "./attention.js";
+import { badge, recount, setTitle, startedLine, watchForTurns } from "./attention.js";
 import { dropOldToast, fill, h, toast } from "./dom.js";
 import { explain, language, loadWords, t, tIfAny, updateCountdowns } from "./i18n.js";
 import { keepFresh } from "./live.js";
@@ -103,6 +103,7 @@ function drawFrame() {
         other.toUpperCase(),
       ),
     ),
+    startedLine,
   ]);
   fill(must(document.querySelector("footer")), [
     t("unofficial"),

@@ -3,6 +3,7 @@
 import { once } from "./api.js";
 import { fill, h } from "./dom.js";
 import { t } from "./i18n.js";
+import { statusLine } from "./parts/layout.js";
 import { session } from "./session.js";
 import { oneAtATime } from "./waiting.js";
 
@@ -12,6 +13,9 @@ const COUNT_EVERY_MS = 60_000; // A move from another device makes no feed item.
 
 /** The number beside the link to the player's games. */
 export const badge = h("span.badge", { hidden: true });
+
+/** The line that leads to a game which has just started. Its first turn may last only a minute. */
+export const startedLine = h("div.started", { role: "status" });
 
 let title = "Super 5";
 /**
@@ -32,6 +36,12 @@ function draw() {
   const isElsewhere = (id) => !location.hash.startsWith(`#/games/${id}`);
   known.started = known.started.filter(isElsewhere);
   const games = known.of === session.get()?.id ? [...known.waiting, ...known.started] : [];
+  // On a game's page it would move the cards under the player's finger.
+  const latest = games.length > 0 && !location.hash.startsWith("#/games/") && known.started.at(-1);
+  const link =
+    latest && h("a.button", { href: `#/games/${latest}`, "data-key": latest }, t("toMyGame"));
+  const line = link && statusLine(t("aGameHasStarted"), link);
+  if (!line || !startedLine.firstChild?.isEqualNode(line)) fill(startedLine, line);
   const count = new Set(games.filter(isElsewhere)).size;
   document.title = count ? `(${count}) ${title}` : title;
   badge.hidden = !count;

@@ -96,7 +96,8 @@ export class OrdersEditor {
     this.#become(after(this.state, { type: "saved" }, { ...this.#you, hand_version }));
     await this.live.adopt(answer.game, answer.moves);
     const { length: count } = answer.moves.filter(({ seat }) => seat === this.#you.seat);
-    toast(count ? t("gist.orders", { count }) : t("saved"));
+    if (count) scrollTo(0, 0); // The cards are being played back at the top of the page.
+    toast(count ? t("gist.orders", { count }) : t(this.canPlay() ? "savedButNoneFits" : "saved"));
   }
 
   async clear() {

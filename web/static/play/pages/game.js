@@ -69,8 +69,12 @@ export default async function gamePage({ root, signal, params: [id, purpose], ga
   const [room, tools, matching] = [waitingRoom(live), tableTools(live), followMatching(live)];
   const lobby = h("div.narrow", {}, room.element, tools.element, room.exit);
 
-  const resign = () =>
-    confirm(t("reallyResign")) && write("POST", `${live.path}/resign`).then(live.refresh);
+  async function resign() {
+    if (!confirm(t(live.view.rated ? "reallyResign.rated" : "reallyResign"))) return;
+    await write("POST", `${live.path}/resign`);
+    scrollTo(0, 0);
+    await live.refresh();
+  }
 
   /** @param {Game} game */
   function aboutTheGame(game) {

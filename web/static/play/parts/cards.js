@@ -48,7 +48,7 @@ export function card(name, tag = "span", attributes = { role: "img" }) {
   const sign = PICTURES[name] ? picture(PICTURES[name]) : !SIGNS[name] && name;
   // The corner and a joker's sign are drawn by CSS, so that a card's only text is its name.
   return h(
-    `${tag}.card.${kind}`,
+    `${tag}.card.${kind}.${/\S{6} \S{4}/.test(cardName(name)) ? "two-lines" : ""}`,
     { "aria-label": cardName(name), title: cardEffect(name), "data-card": name, ...attributes },
     h("span.sign", { "data-sign": SIGNS[name] }, sign),
     kind === "joker" &&

@@ -88,7 +88,7 @@ export function catchUp(live, watchFrom) {
         h(
           "section.gist",
           {},
-          h("p", {}, h("b", {}, `${t("sinceYouLooked")}: `), said),
+          h("p", {}, h("b", {}, `${t(from ? "sinceYouLooked" : "soFar")}: `), said),
           button(t("watch"), () => watchFrom(from)),
           button("✕", dismiss, { "aria-label": t("dismiss") }),
         ),
@@ -99,7 +99,7 @@ export function catchUp(live, watchFrom) {
     const game = live.view;
     if (document.hidden || wasHidden || signal.aborted || !game?.version) return;
     const [names, seat, visit] = [seatNames(game.seats), game.you?.seat, visitTo(game)];
-    title.textContent = t(visit.until ? "sinceYouLooked" : "latestMoves");
+    title.textContent = t(visit.until && visit.from ? "sinceYouLooked" : "latestMoves");
     news.show(live.between(visit.from, game.version), names, seat);
     if (wholeGame.open) whole.show(live.between(0, game.version), names, seat);
     drawGist(visit, game, names);

@@ -77,8 +77,6 @@ function counter({ card: name, count }) {
     required: true,
     value: count,
     "aria-label": t("countOf", values),
-    "data-for": "deck game.deck",
-    "data-rule": "deck",
   });
   /** @param {string} sign @param {Phrase} label @param {Action} step */
   const key = (sign, label, step) =>
@@ -88,6 +86,28 @@ function counter({ card: name, count }) {
     key("+", "oneMore", () => amount.stepUp()),
   ];
   return h("li", {}, card(name), h("span.counter", {}, less, amount, more));
+}
+
+/** Return the house deck's counters, under their sum. An error about the deck is shown there. */
+function deckFields() {
+  const list = h("ul.counters", {}, rules.cards.map(counter));
+  const sum = h("output", { tabindex: -1, "data-for": "deck game.deck", "data-rule": "deck" });
+  function show() {
+    const count = [...list.querySelectorAll("input")].reduce(
+      (all, { value }) => all + Number(value),
+      0,
+    );
+    sum.dataset.count = String(count);
+    sum.textContent = t("cardCount", { count });
+  }
+  for (const type of ["click", "input", "change"]) list.addEventListener(type, show);
+  show();
+  return folded(
+    t("houseDeck"),
+    h("p.quiet", {}, t("houseDeckHint")),
+    h("div.field", {}, h("b", {}, sum)),
+    list,
+  );
 }
 
 /**
@@ -144,11 +164,7 @@ export function optionFields(...more) {
       checkbox(t("allowAutopilot"), "autopilot", true),
       more,
     ),
-    folded(
-      t("houseDeck"),
-      h("p.quiet", {}, t("houseDeckHint")),
-      h("ul.counters", {}, rules.cards.map(counter)),
-    ),
+    deckFields(),
   ];
 }
 
@@ -197,6 +213,7 @@ function preset(parent, name, value) {
   else if (!control.options) control.defaultValue = String(value);
   else
     for (const option of control.options) option.defaultSelected = option.value === String(value);
+  control.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 /** Return the largest unit in which a duration is a whole number. @param {number} seconds */
@@ -209,7 +226,6 @@ export function setDuration(parent, name, seconds) {
   const unit = unitOf(seconds ?? 0);
   preset(parent, name, seconds === null ? "" : seconds / unit);
   preset(parent, `${name}_unit`, unit);
-  parent.querySelector(`[name="${name}"]`)?.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
 /** Fill in `optionFields` from a tournament's games. @param {Element} parent @param {Schema["TournamentGames"]} game */

@@ -28,6 +28,12 @@ const endsARound = (step) => step?.moment?.type === "round_won";
 const clockIsShort = (game) =>
   waitsForMe(game) && Date.parse(game.turn?.deadline ?? "") - serverNow() < SHORT_CLOCK_MS;
 
+/** A story is the same for every reader, so it never says "you". @param {string} story @param {Game} game */
+function withMyNameInBold(story, { you, seats }) {
+  const me = you && seats[you.seat].player;
+  return story.split(/([\w-]+)/).map((word) => (word === me ? h("b", {}, word) : word));
+}
+
 /** @param {Game} game */
 export const isPlaying = ({ turn, you, seats }) => Boolean(turn && you && seats[you.seat].lives);
 
@@ -136,7 +142,7 @@ export function liveTable(live, orders, onward, onIdle) {
     return h(
       `p.line.moment.${tall ? "tall" : ""}.${story ? "told" : ""}`,
       {},
-      h("span", {}, story || momentInWords(step, names, seat)),
+      h("span", {}, story ? withMyNameInBold(story, game) : momentInWords(step, names, seat)),
     );
   }
 

@@ -81,7 +81,12 @@ export function rematchBox(live, signal) {
     if (drawn === (drawn = [key, ...names].join())) return;
     const ask = () =>
       write("POST", `${live.path}/rematch`).catch(reword("not_found", t("error.refused")));
-    const accept = async () => go(`/games/${(await ask()).id}`);
+    async function accept() {
+      const made = await ask();
+      // If nobody else could be invited, this box says so, and an empty table would not.
+      const alone = made.seats.length + made.invited.length < 2;
+      return alone ? live.refresh() : go(`/games/${made.id}`);
+    }
     const decline = () => write("POST", `${path}/leave`).then(refresh);
     /** @param {Phrase} text */
     const primary = (text) => button(t(text), accept, { class: "primary" });

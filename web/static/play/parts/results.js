@@ -11,6 +11,11 @@ import { seatNames } from "./table.js";
 export const awaitsRating = (game) =>
   game.rated && game.status === "finished" && game.seats[0].rating_change === null;
 
+/** Return whether it looks as if someone left without playing a card. @param {Game} game */
+const leftUnplayed = ({ seats }) =>
+  seats.some(({ place, rating_change }) => place === 1 && rating_change === 0) &&
+  seats.some(({ out_by }) => out_by && out_by !== "lives");
+
 /** @param {Game} game */
 export function results(game) {
   if (game.status !== "finished") return null;
@@ -42,6 +47,7 @@ export function results(game) {
   return panel(
     t(game.rated ? "results.rated" : "results"),
     h("ol.items.standings", {}, seats.sort((a, b) => a.place - b.place).map(row)),
+    leftUnplayed(game) && h("small", {}, t("rating.unplayed")),
     awaitsRating(game) && h("p.quiet", { role: "status" }, t("rating.soon")),
   );
 }

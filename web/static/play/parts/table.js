@@ -56,7 +56,6 @@ function seatBox(position, seat, name) {
   const facts = [
     seat.lives ? t("cardCount", { count: seat.cards }) : tIfAny(`out.${seat.out_by}`) || t("out"),
     seat.bot_account && t("program"),
-    seat.seat === position.dealer && t("dealer"),
     seat.misses && t("missed", { count: seat.misses }),
     seat.away_until && t("seatAway", { time: dateTime(seat.away_until) }),
     seat.place && t("place", { place: seat.place }),
@@ -73,7 +72,12 @@ function seatBox(position, seat, name) {
           seat.hand.map((name) => card(name)),
         )
       : h("span.fan", {}, Array.from({ length: Math.min(seat.cards, 12) }, back)),
-    h("small", {}, facts.filter(Boolean).join(" · ")),
+    h(
+      "small",
+      {},
+      facts.filter(Boolean).join(" · "),
+      seat.seat === position.dealer && h("span.dealer", {}, ` · ${t("dealer")}`),
+    ),
   );
 }
 

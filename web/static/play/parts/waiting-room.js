@@ -26,6 +26,8 @@ export function waitingRoom(live) {
   /** @type {Promise<unknown> | undefined} */
   let asked;
   let rematches = new Set();
+  /** Everyone who has been invited while this page was open. @type {Set<string>} */
+  const guests = new Set();
   /** It is kept, so that it stays open. @type {Child} */
   let deck;
   /** Whether an outsider was removed from this game, as of one of its revisions. */
@@ -81,7 +83,10 @@ export function waitingRoom(live) {
   function forThoseAtTheTable(game) {
     const [free, mine] = [freeSeats(game), game.creator === me];
     const offered = game.seats_reserved ? 0 : free;
+    const coming = [...game.invited, ...game.seats.map(({ player }) => player)];
+    const gone = [...guests].filter((name) => !coming.includes(name));
     return [
+      gone.length > 0 && statusLine(t("notComing", { names: listed(gone), count: gone.length })),
       offered > 0 && [
         h("h2", {}, t("sendTheLink")),
         link.show(`/join/${game.id}/${game.join_code ?? ""}`, offered),
@@ -106,6 +111,7 @@ export function waitingRoom(live) {
   function draw() {
     const game = live.view;
     if (game.status !== "open") return;
+    game.invited.forEach((name) => guests.add(name));
     const atTable = game.you || (me && game.creator === me);
     const count = game.rules.players - game.seats.length;
     const headline = isMatched(game) ? t("lookingForOpponents") : t("waitingForPlayers", { count });

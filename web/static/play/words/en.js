@@ -423,7 +423,6 @@ export default {
   noAutopilot: "no autopilot",
   houseDeck: "House deck",
   houseDeckHint: "Does your box hold other numbers of these cards? Fill them in.",
-  "invalid.deck": "Use 0 to 20 of each card, at most 150 in all, and enough for every hand.",
   findAGame: "Find me a game",
   "reason.chat": "What they wrote in the chat",
   "item.removed": "You were removed",
@@ -526,7 +525,6 @@ export default {
   noPlaceHere:
     "You are signed in as {name}. You may have been removed, your invitation may have ended, or the link is for another account.",
   switchAccount: "Use another account",
-  "rematch.notYours": "You have no place in the last rematch that was asked for.",
   skipAhead: "Skip ahead",
   watch: "Watch",
   you: "you",
@@ -826,8 +824,6 @@ export default {
   inviteToAGame: "Invite to a game",
   lostTogether: "That cost {names} a life.",
   "leaderboard.provisional": "Provisional ratings",
-  "leaderboard.who":
-    "Everyone who finished a rated game in the last 90 days is listed. A rating is provisional for its first 30 games.",
   otherSettings: "All other settings",
   copySecret: "Copy",
   secretWillGo: "The secret on this page cannot be shown again. Have you copied it?",
@@ -877,7 +873,6 @@ export default {
   "rematch.blocked": "You have blocked {names}, so there is no rematch with them.",
   "rematch.declined": "{names} will not be in the rematch.",
   noMessages: "No messages yet. Say hello!",
-  "profile.games": "games finished",
   "profile.wins": "won",
   "profile.reply": "usual time to reply",
   "profile.missed": "of turns missed",
@@ -909,7 +904,6 @@ export default {
   "rated.hint": "A rated game counts for the leaderboard, and has no autopilot.",
   yourTableFor: "Your table for {count}",
   tableFor: "A table for {count}",
-  yourTable: "Invite a player by name, or add a bot",
   saving: "Saving your ranking…",
   notUntilSaved: "These choices count once you save them.",
   rankFirst: "Once you rank your cards, you can limit each of them here to a range of totals.",
@@ -932,4 +926,19 @@ export default {
   rankNewHand: "A new hand. Use this ranking?",
   clearOrders: "Clear the ranking",
   yourTurn: "Your turn",
+  savedButNoneFits: "Saved. None of your ranked cards fits now, so it is still your turn.",
+  "reallyResign.rated":
+    "Resign from this game? You cannot come back, and it counts for your rating.",
+  aGameHasStarted: "A game of yours has started.",
+  "rating.unplayed": "Nobody gains rating from a player who leaves before playing a card.",
+  yourTable: "Add a player",
+  "rematch.notYours":
+    "You have no place in the last rematch that was asked for. If it is still waiting, “Rematch” seats you, and it may start at once.",
+  notComing: ["{names} is not coming.", "{names} are not coming."],
+  "invalid.deck":
+    "This deck has {count} cards. It needs enough to deal every hand, and may have 150 at most.",
+  soFar: "So far",
+  "profile.games": "played",
+  "leaderboard.who":
+    "Everyone who finished a rated game in the last 90 days is listed. For its first 30 games a rating is provisional, and has a question mark.",
 };

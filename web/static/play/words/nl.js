@@ -431,8 +431,6 @@ export default {
   noAutopilot: "geen automatische piloot",
   houseDeck: "Eigen kaartspel",
   houseDeckHint: "Zitten er in jouw doos andere aantallen van deze kaarten? Vul ze in.",
-  "invalid.deck":
-    "Gebruik 0 tot 20 van elke kaart, hoogstens 150 in totaal, en genoeg voor elke hand.",
   findAGame: "Zoek een spel voor mij",
   "reason.chat": "Wat deze speler in de chat schreef",
   "item.removed": "Je bent verwijderd",
@@ -535,7 +533,6 @@ export default {
   noPlaceHere:
     "Je bent ingelogd als {name}. Misschien ben je verwijderd, is je uitnodiging vervallen, of is de link voor een ander account.",
   switchAccount: "Gebruik een ander account",
-  "rematch.notYours": "Je hebt geen plaats in de laatst gevraagde revanche.",
   skipAhead: "Sla over",
   watch: "Bekijk",
   you: "jij",
@@ -845,8 +842,6 @@ export default {
   inviteToAGame: "Nodig uit voor een spel",
   lostTogether: "Een leven kwijt: {names}.",
   "leaderboard.provisional": "Voorlopige ratings",
-  "leaderboard.who":
-    "Iedereen die de afgelopen 90 dagen een spel voor de rating uitspeelde, staat erop. Een rating is de eerste 30 spellen voorlopig.",
   otherSettings: "Alle andere instellingen",
   copySecret: "Kopieer",
   secretWillGo: "Het geheim op deze pagina kan niet opnieuw worden getoond. Heb je het gekopieerd?",
@@ -896,7 +891,6 @@ export default {
   "rematch.blocked": "Je hebt {names} geblokkeerd, dus er komt geen revanche samen.",
   "rematch.declined": "De revanche is zonder {names}.",
   noMessages: "Nog geen berichten. Zeg eens hallo!",
-  "profile.games": "spellen uitgespeeld",
   "profile.wins": "gewonnen",
   "profile.reply": "gewone antwoordtijd",
   "profile.missed": "van de beurten gemist",
@@ -929,7 +923,6 @@ export default {
   "rated.hint": "Zo’n spel telt voor de ranglijst, en heeft geen automatische piloot.",
   yourTableFor: "Jouw tafel voor {count}",
   tableFor: "Een tafel voor {count}",
-  yourTable: "Nodig iemand uit op naam, of voeg een bot toe",
   saving: "Je volgorde wordt opgeslagen…",
   notUntilSaved: "Deze keuzes gelden zodra je ze opslaat.",
   rankFirst: "Als je je kaarten ordent, kun je ze hier elk beperken tot bepaalde totalen.",
@@ -952,4 +945,20 @@ export default {
   rankNewHand: "Een nieuwe hand. Deze volgorde gebruiken?",
   clearOrders: "Wis de volgorde",
   yourTurn: "Jouw beurt",
+  savedButNoneFits:
+    "Opgeslagen. Geen van je geordende kaarten past nu, dus je bent nog aan de beurt.",
+  "reallyResign.rated": "Dit spel opgeven? Je kunt niet meer terug, en het telt voor je rating.",
+  aGameHasStarted: "Een spel van jou is begonnen.",
+  "rating.unplayed":
+    "Niemand wint rating van een speler die vertrekt voordat die een kaart heeft gespeeld.",
+  yourTable: "Voeg een speler toe",
+  "rematch.notYours":
+    "Je hebt geen plaats in de laatst gevraagde revanche. Wacht die nog, dan schuif je met “Revanche” aan en kan het spel meteen beginnen.",
+  notComing: ["{names} komt niet.", "{names} komen niet."],
+  "invalid.deck":
+    "Dit kaartspel heeft {count} kaarten. Het moeten er genoeg zijn voor alle handen, en hoogstens 150.",
+  soFar: "Tot nu toe",
+  "profile.games": "gespeeld",
+  "leaderboard.who":
+    "Iedereen die de afgelopen 90 dagen een spel voor de rating uitspeelde, staat erop. De eerste 30 spellen is een rating voorlopig, en staat er een vraagteken bij.",
 };

@@ -26,3 +26,11 @@ def test_a_page_whose_code_has_gone_is_reloaded_once_and_then_says_so(served, vi
     page.unroute("**/rules.js")
     page.get_by_role("button", name="Try again").click()
     expect(page.get_by_role("heading", name="How to play")).to_be_visible()
+
+
+def test_a_sign_out_that_is_noticed_while_opening_a_game_leaves_no_blank_page(served, visit):
+    anna = Client(served.url)
+    game = anna.post("/games", players=2)
+    page = signed_in(visit, anna, "/#/rules")
+    page.evaluate(f"localStorage.removeItem('session'); location.hash = '#/games/{game['id']}'")
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()

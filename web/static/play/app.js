@@ -32,6 +32,7 @@ async function route() {
   const path = location.hash.slice(1).replace(/[.,;:!?)]+$/, "");
   const { name, params } = pageAt(path);
   const root = h("div.page");
+  main.replaceChildren(root);
   // A game is asked for while its page's code, the words and the rules are still on their way.
   const game = name === "game" ? get(`/games/${params[0]}`, signal) : undefined;
   game?.catch(() => {}); // The page deals with a failure.
@@ -39,7 +40,6 @@ async function route() {
   const fetchPage = (load) => loadOrReload(load(), signal);
   /** @param {{ default: Page }} module */
   const draw = ({ default: page }) => signal.aborted || page({ root, signal, path, params, game });
-  main.replaceChildren(root);
   try {
     const frame = loadOrReload(loadWords(), signal).then(() => signal.aborted || drawFrame());
     const [page] = await Promise.all([fetchPage(PAGES[name]), frame, loadRules(), loadService()]);

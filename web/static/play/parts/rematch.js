@@ -11,8 +11,8 @@ import { button } from "./forms.js";
 import { findAGame, isMatched } from "./matching.js";
 
 /**
- * @typedef {"none" | "blocked" | "calledOff" | "notYours" | "started" | "asked" | "declined" | "waiting"}
- *   RematchKey
+ * @typedef {"none" | "blocked" | "calledOff" | "notYours" | "started" | "asked" | "declined" |
+ *   "waiting"} RematchKey
  */
 
 /**

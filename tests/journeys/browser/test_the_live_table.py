@@ -91,20 +91,21 @@ def test_a_killer_and_a_rounds_end_are_moments_and_a_tap_skips(served, visit):
     expect(page.get_by_text("Earlier", exact=True)).to_have_count(0)
 
 
-@pytest.mark.parametrize("seats", [3, 4, 6])
+@pytest.mark.parametrize("seats", [2, 3, 4, 5, 6])
 def test_on_a_phone_every_lost_life_is_seen_and_nothing_is_covered(served, visit, seats):
     anna, *others, game = rigged(served, "killer 1", *["1 2 3 4 5 6 7 7 pass skip"] * (seats - 1))
     page = at_table(visit, others[0], game)
     anna.post(f"/games/{game['id']}/moves", card="killer", version=1)
     page.get_by_role("button", name="Pause").click()
     for name in ("you", *(other.name for other in others[1:])):
-        expect(page.locator(".moment")).to_contain_text(name)
+        expect(page.locator(".moment")).to_contain_text(name, ignore_case=True)
     page.wait_for_timeout(2600)  # A pause outlasts the moment's usual time.
     uncovered(page.locator(".hearts, .total, .discard .card, .moment, .banner button"))
     check_access(page)
     page.get_by_role("button", name="Step").click()
     expect(page.locator(".banner")).to_contain_text("Your turn")
-    expect(page.locator(".line")).to_contain_text("That cost you")
+    loss = "You had no 0 and lost a life" if seats == 2 else "That cost you"
+    expect(page.locator(".line")).to_contain_text(loss)
     uncovered(page.locator(".hearts, .hand .card"))
     check_access(page)
 
@@ -155,6 +156,24 @@ def test_at_a_table_of_six_the_whole_ranking_is_in_view(served, visit, locale):
     page.locator(".hand .card").first.click()
     page.evaluate("scrollTo(0, 0)")
     uncovered(page.locator(".hand .card, .orders-bar button, .total, .hearts"))
+    check_access(page)
+
+
+@pytest.mark.parametrize(("seats", "locale"), [(2, "en-GB"), (6, "nl-NL")])
+@pytest.mark.parametrize(
+    ("drawn", "in_sight"),
+    [("pass skip", ".hand .card, .orders-bar button"), ("3 3 7 pass reverse skip", ".hand .card")],
+)
+def test_a_hand_that_draw_cards_have_grown_stays_in_view(
+    served, visit, seats, locale, drawn, in_sight
+):
+    hand = f"0 1 2 2 4 5 draw2 redeal total21 killer {drawn}"
+    page = at_table(visit, *against_bots(served, hand, *["1 2"] * (seats - 1)), locale=locale)
+    uncovered(page.locator(".hand .card, .total, .hearts"))
+    rank(page)
+    page.locator(".hand .card").first.click()
+    page.evaluate("scrollTo(0, 0)")
+    uncovered(page.locator(f"{in_sight}, .total, .hearts"))
     check_access(page)
 
 

@@ -51,10 +51,10 @@ def at_table(visit, client, game, **options):
 
 def double_tap(page, locator, pause_ms=0):
     """Twice at one place, whatever is there the second time."""
-    locator.scroll_into_view_if_needed()
-    box = locator.bounding_box()
+    locator.hover()  # This tries again if the page redraws the element meanwhile.
     for wait in (pause_ms, 0):
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.mouse.down()
+        page.mouse.up()
         page.wait_for_timeout(wait)
 
 
@@ -84,15 +84,17 @@ def in_view(locator):
 def uncovered(locator):
     """Each of these is in the window, and is what a tap on its middle would reach."""
     assert locator.count()
+    # The guard against double taps covers the place of the last tap, but only for a moment.
+    expect(locator.page.locator(".tap-cover")).to_have_count(0)
     for each in locator.all():
         in_view(each)
-    assert (
-        locator.evaluate_all("""elements => elements.filter((element) => {
+    covered = locator.evaluate_all("""elements => elements.flatMap((element) => {
         const { left, top, width, height } = element.getBoundingClientRect();
-        return !element.contains(document.elementFromPoint(left + width / 2, top + height / 2));
-    }).map((element) => element.outerHTML)""")
-        == []
-    )
+        const reached = document.elementFromPoint(left + width / 2, top + height / 2);
+        if (element.contains(reached)) return [];
+        return `${element.outerHTML} lies under ${reached?.cloneNode().outerHTML}`;
+    })""")
+    assert not covered, "\n".join(covered)
 
 
 def choose(page, legend, text):

@@ -9,6 +9,7 @@ from tests.journeys.browser.support import (
     PLAYABLE,
     at_table,
     check_access,
+    double_tap,
     in_view,
     rank,
     rigged,
@@ -175,6 +176,16 @@ def test_a_hand_that_draw_cards_have_grown_stays_in_view(
     page.evaluate("scrollTo(0, 0)")
     uncovered(page.locator(f"{in_sight}, .total, .hearts"))
     check_access(page)
+
+
+def test_a_double_tap_ranks_a_card_and_only_a_later_tap_takes_it_out(served, visit):
+    anna, _, game = rigged(served, "1 2 3", "2 3")
+    page = at_table(visit, anna, game)
+    rank(page)
+    double_tap(page, page.get_by_role("button", name="Rank 2"))
+    ranked = page.get_by_role("button", name="Rank 2. Number 1 in your draft")
+    ranked.click()
+    expect(ranked).to_have_count(0)
 
 
 def test_saving_a_ranking_that_plays_nothing_says_so(served, visit):

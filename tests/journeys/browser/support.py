@@ -12,6 +12,15 @@ PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 PLAYABLE = ".hand.plays button:not([aria-disabled])"
 SKIP = 'document.querySelector("[data-key=skip]")?.click()'
 SKIP_OR_PLAY = f'document.querySelector("[data-key=skip], {PLAYABLE}")?.click()'
+WHAT_IS_COVERED = """elements => {
+    if (!elements.length || elements.some((element) => !element.isConnected)) return null;
+    return elements.flatMap((element) => {
+        const { left, top, width, height } = element.getBoundingClientRect();
+        const reached = document.elementFromPoint(left + width / 2, top + height / 2);
+        if (element.contains(reached)) return [];
+        return `${element.outerHTML} lies under ${reached?.cloneNode().outerHTML}`;
+    });
+}"""
 # What Safari 16, Chrome 108 or Firefox 108 lack. Every test runs without it.
 AS_IN_AN_OLDER_BROWSER = """
     delete AbortSignal.any; delete Object.groupBy; delete Promise.withResolvers;
@@ -88,13 +97,12 @@ def uncovered(locator):
     expect(locator.page.locator(".tap-cover")).to_have_count(0)
     for each in locator.all():
         in_view(each)
-    covered = locator.evaluate_all("""elements => elements.flatMap((element) => {
-        const { left, top, width, height } = element.getBoundingClientRect();
-        const reached = document.elementFromPoint(left + width / 2, top + height / 2);
-        if (element.contains(reached)) return [];
-        return `${element.outerHTML} lies under ${reached?.cloneNode().outerHTML}`;
-    })""")
-    assert not covered, "\n".join(covered)
+    # A redraw can replace an element between finding and measuring it. It is then found again.
+    for _ in range(10):
+        covered = locator.evaluate_all(WHAT_IS_COVERED)
+        if covered is not None:
+            break
+    assert covered == [], "\n".join(covered or ["The elements were gone at every attempt."])
 
 
 def choose(page, legend, text):

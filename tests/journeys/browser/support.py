@@ -6,21 +6,13 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from harness.client import PASSWORD, Client, start_game
+from harness.processes import eventually
 from tests.support import node_modules
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
 PLAYABLE = ".hand.plays button:not([aria-disabled])"
 SKIP = 'document.querySelector("[data-key=skip]")?.click()'
 SKIP_OR_PLAY = f'document.querySelector("[data-key=skip], {PLAYABLE}")?.click()'
-WHAT_IS_COVERED = """elements => {
-    if (!elements.length || elements.some((element) => !element.isConnected)) return null;
-    return elements.flatMap((element) => {
-        const { left, top, width, height } = element.getBoundingClientRect();
-        const reached = document.elementFromPoint(left + width / 2, top + height / 2);
-        if (element.contains(reached)) return [];
-        return `${element.outerHTML} lies under ${reached?.cloneNode().outerHTML}`;
-    });
-}"""
 # What Safari 16, Chrome 108 or Firefox 108 lack. Every test runs without it.
 AS_IN_AN_OLDER_BROWSER = """
     delete AbortSignal.any; delete Object.groupBy; delete Promise.withResolvers;
@@ -90,6 +82,13 @@ def in_view(locator):
     expect(locator).to_be_in_viewport(ratio=0.99)
 
 
+def measure(locator, script):
+    """Run `script` on the elements. If a redraw has just replaced one, they are found again."""
+    guarded = f"""all => all.length > 0 && all.every((each) => each.isConnected)
+        && {{ result: ({script})(all) }}"""
+    return eventually(lambda: locator.evaluate_all(guarded), seconds=1)["result"]
+
+
 def uncovered(locator):
     """Each of these is in the window, and is what a tap on its middle would reach."""
     assert locator.count()
@@ -97,12 +96,14 @@ def uncovered(locator):
     expect(locator.page.locator(".tap-cover")).to_have_count(0)
     for each in locator.all():
         in_view(each)
-    # A redraw can replace an element between finding and measuring it. It is then found again.
-    for _ in range(10):
-        covered = locator.evaluate_all(WHAT_IS_COVERED)
-        if covered is not None:
-            break
-    assert covered == [], "\n".join(covered or ["The elements were gone at every attempt."])
+    script = """elements => elements.flatMap((element) => {
+        const { left, top, width, height } = element.getBoundingClientRect();
+        const reached = document.elementFromPoint(left + width / 2, top + height / 2);
+        if (element.contains(reached)) return [];
+        return `${element.outerHTML} lies under ${reached?.cloneNode().outerHTML}`;
+    })"""
+    covered = measure(locator, script)
+    assert not covered, "\n".join(covered)
 
 
 def choose(page, legend, text):

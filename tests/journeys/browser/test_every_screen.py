@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from harness.client import Client, play_on, start_game
 from harness.processes import eventually
 from harness.serve import Served
-from tests.journeys.browser.support import PHONE, check_access, signed_in
+from tests.journeys.browser.support import PHONE, check_access, measure, signed_in
 
 # The controls that a tap on their middle would miss, after scrolling each into view.
 COVERED = """controls => controls.filter((each) => {
@@ -47,7 +47,7 @@ def look_at(pages, state, screens):
             page.wait_for_timeout(300)  # for what a page loads after its first drawing
             check_access(page, f"{state}-{name}-{language}")
             controls = page.locator("a, button, input, select, summary")
-            assert (name, controls.evaluate_all(COVERED)) == (name, [])
+            assert (name, measure(controls, COVERED)) == (name, [])
             assert (name, page.evaluate(MAIN_BUTTONS) <= 1) == (name, True)
 
 
